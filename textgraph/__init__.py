@@ -1,0 +1,1 @@
+"""Classify texts with graph attention networks."""

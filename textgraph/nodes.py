@@ -1,0 +1,50 @@
+"""What a model sees: the rows' features and edges, and the labels that it may learn from."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from textgraph.store import stored
+
+Matrix = csr_array | np.ndarray
+
+
+@stored("sequences")
+@dataclass
+class Sequences:
+    """Row i's words, in order, are `vectors[ids[offsets[i]:offsets[i + 1]]]`."""
+
+    ids: np.ndarray
+    offsets: np.ndarray
+    vectors: np.ndarray
+
+
+@stored("nodes")
+@dataclass
+class Nodes:
+    """Some rows as graph nodes: the corpus itself, or a batch of new texts.
+
+    `features[source]` is float32, rows x width, and each row has length 1 or is empty.
+    `edges[graph]` is float32, rows x corpus: row i holds the weights of the edges that i receives.
+    No graph has self-loops, and a new row is never a column.
+    """
+
+    features: dict[str, Matrix]
+    edges: dict[str, csr_array] = field(default_factory=dict)
+    sequences: Sequences | None = None
+
+    def __len__(self) -> int:
+        return int(next(iter(self.features.values())).shape[0])
+
+
+@dataclass
+class Labels:
+    """The corpus's labels. A model reads `targets` only at `known` and, to choose settings, at `validation`."""
+
+    targets: np.ndarray  # bool, rows x classes
+    known: np.ndarray  # positions of the rows to learn from
+    multi: bool  # whether a row may have several labels
+    groups: np.ndarray  # repeats of one text share a number, and never straddle a split
+    validation: np.ndarray | None = None  # a benchmark's own validation rows, which are never learnt from
+    hints: Nodes | None = None  # each class's name, read as a text

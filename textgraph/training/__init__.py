@@ -1,0 +1,1 @@
+"""Fitting, validating and calibrating models."""
