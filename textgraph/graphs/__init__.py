@@ -1,0 +1,55 @@
+"""Graph builders. Each module has `Settings`, `needs(settings)` and `fit(corpus, settings, context)`."""
+
+from collections.abc import Iterable
+from types import ModuleType
+from typing import Any
+
+from textgraph import recipe
+from textgraph.errors import TextGraphError
+from textgraph.graphs import similar
+from textgraph.graphs.base import Alias, Context, Linker
+from textgraph.nodes import Nodes
+
+__all__ = ["BUILDERS", "Context", "Linker", "link_corpus"]
+
+BUILDERS: dict[str, ModuleType] = {
+    "keyword": similar,
+    "knn": similar,
+    "encoder": similar,
+}
+_PRESETS = {"keyword": {"source": "keywords"}, "encoder": {"source": "encoder"}}
+GIVEN = ("links", "structure")  # not built: the user's links, and those or else the keyword graph
+
+
+def builder_settings(name: str, changes: dict[str, dict[str, Any]]) -> Any:
+    if name not in BUILDERS:
+        raise TextGraphError(f"There is no graph {name!r}. Choose {', '.join([*BUILDERS, *GIVEN])}.")
+    return recipe.settings(BUILDERS[name].Settings, _PRESETS.get(name, {}) | changes.get(name, {}), f"[graph.{name}]")
+
+
+def link_corpus(
+    corpus: Nodes, names: Iterable[str], changes: dict[str, dict[str, Any]], context: Context
+) -> dict[str, Linker]:
+    """Fill `corpus.edges` with the named graphs and those they need, skipping any whose source is absent.
+
+    The linkers come back in the order in which new rows must be connected.
+    """
+    linkers: dict[str, Linker] = {}
+
+    def link(name: str) -> bool:
+        if name in linkers or name == "links":
+            return name in corpus.edges
+        if name == "structure":
+            origin = "links" if "links" in corpus.edges else "keyword"
+            if link(origin):
+                linkers[name], corpus.edges[name] = Alias(origin), corpus.edges[origin]
+            return name in linkers
+        settings = builder_settings(name, changes)
+        needed = BUILDERS[name].needs(settings)
+        if all(need in corpus.features or (need != name and need in (*BUILDERS, *GIVEN) and link(need)) for need in needed):
+            linkers[name], corpus.edges[name] = BUILDERS[name].fit(corpus, settings, context)
+        return name in linkers
+
+    for name in names:
+        link(name)
+    return linkers

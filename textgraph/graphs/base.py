@@ -1,0 +1,37 @@
+"""What every graph builder is given, and what it returns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from textgraph.nodes import Nodes
+from textgraph.store import stored
+
+
+class Linker(Protocol):
+    """A fitted graph, as a stored dataclass."""
+
+    def connect(self, new: Nodes) -> csr_array:
+        """Return new rows x corpus: the edges that each new row receives."""
+
+
+@dataclass
+class Context:
+    words: list[str] | None = None  # the columns of features["words"]
+    word_vectors: np.ndarray | None = None  # one for each of those words
+    synonyms: list[list[int]] = field(default_factory=list)  # the user's groups, as those columns
+    note: Callable[[str], None] = lambda text: None  # shows the user a line
+
+
+@stored("alias")
+@dataclass
+class Alias:
+    """Another graph, under a second name."""
+
+    origin: str
+
+    def connect(self, new: Nodes) -> csr_array:
+        return new.edges[self.origin]
