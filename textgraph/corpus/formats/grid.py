@@ -1,0 +1,46 @@
+"""What every table format is read into: rows of strings, with no meaning yet."""
+
+import datetime
+import json
+import math
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+
+@dataclass
+class Chunk:
+    rows: list[list[str]]
+    numbers: Sequence[int]  # as a spreadsheet would number these rows
+    progress: float
+
+
+@dataclass
+class Grid:
+    name: str  # for messages
+    chunks: Callable[[int], Generator[Chunk, None, None]]  # reads from the top, so many rows at a time
+    header: list[str] | None = None  # where the format keeps it apart from the rows
+    sheet: str | None = None
+    hidden: bool = False
+    encoding: str | None = None
+
+
+def cell_text(value: object) -> str:
+    """A typed value as a person would write it: 1 and not 1.0, a date without midnight, a list as a|b."""
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    if isinstance(value, float):
+        return "" if math.isnan(value) else format(Decimal(repr(value)), "f").removesuffix(".0")
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    if isinstance(value, list) and not any(isinstance(item, list | dict | tuple) for item in value):
+        return "|".join(map(cell_text, value))
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return str(value)

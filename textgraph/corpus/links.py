@@ -1,0 +1,36 @@
+"""Tables of links between texts."""
+
+from pathlib import Path
+
+from textgraph.corpus import limits, names
+from textgraph.corpus.columns import listing
+from textgraph.corpus.files import check_file
+from textgraph.corpus.formats import open_grids
+from textgraph.corpus.sheet import Sheet
+from textgraph.errors import TextGraphError
+
+
+def read_links(path: Path) -> list[tuple[str, str, int]]:
+    """The source id, target id and row number of every link."""
+    check_file(path, limits.MAX_CORPUS_TABLE_BYTES)
+    sheets = [Sheet(grid, names.LINK_NAMES) for grid in open_grids(path, names.LINK_NAMES) if not grid.hidden]
+    sheets = [sheet for sheet in sheets if sheet.header]
+    usable = [sheet for sheet in sheets if len(names.SOURCE.find(sheet.header) + names.TARGET.find(sheet.header)) > 0]
+    return [link for sheet in usable or sheets for link in _links_of(sheet)]
+
+
+def _links_of(sheet: Sheet) -> list[tuple[str, str, int]]:
+    sources, targets = names.SOURCE.find(sheet.header), names.TARGET.find(sheet.header)
+    if len(sources) != 1 or len(targets) != 1:
+        raise TextGraphError(
+            f"{sheet.name}: expected one source and one target column, but found {listing(sheet.header)}. "
+            "Start the file with the header source,target."
+        )
+    links = []
+    for chunk in sheet.chunks(10_000, needed_width=1):
+        for number, row in zip(chunk.numbers, chunk.rows, strict=True):
+            source, target = row[sources[0]].strip(), row[targets[0]].strip()
+            if not (source and target):
+                raise TextGraphError(f"{sheet.name}, row {number}: a link needs two ids. Fill in or remove the row.")
+            links.append((source, target, number))
+    return links

@@ -1,0 +1,77 @@
+"""Reading new texts a batch at a time."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from textgraph.corpus import limits
+from textgraph.corpus.columns import Columns, Request
+from textgraph.corpus.files import check_file
+from textgraph.corpus.folder import document_id, is_lone_document, list_folder
+from textgraph.corpus.formats.documents import read_document
+from textgraph.corpus.gathering import Gathered, gather_folder
+from textgraph.corpus.ledger import ELLIPSIS, Ledger
+from textgraph.corpus.table import Batch, open_table
+from textgraph.errors import TextGraphError
+
+# Short enough for an Excel cell, even if every character is an emoji that counts twice.
+EXCERPT_CHARS = limits.EXCEL_CELL_CHARS // 2
+
+
+@dataclass
+class Rows:
+    """Each iteration reads from the top. Reading may add to `notes`."""
+
+    header: list[str]
+    columns: Columns
+    notes: list[str]
+    _batches: Callable[[], Iterator[Batch]]
+
+    def __iter__(self) -> Iterator[Batch]:
+        return self._batches()
+
+
+def open_rows(
+    path: Path,
+    columns: Columns = Columns(),  # noqa: B008 (frozen)
+    remembered: Columns | None = None,
+    batch_rows: int = 20_000,
+) -> Rows:
+    """Open a table, a document or a folder. `columns` must be there; `remembered` ones are used if they are."""
+    request = Request(columns, remembered or Columns(), needs_labels=False)
+    if path.is_dir():
+        gathered = gather_folder(list_folder(path, request.known_names), request)
+        if not gathered.ledger.ids:
+            raise TextGraphError(f"{path} holds no texts. Expected tables, or txt, md, docx or pdf files.")
+    else:
+        check_file(path, limits.MAX_TABLE_BYTES)
+        if not is_lone_document(path, request.known_names):
+            table = open_table(path, request)
+            return Rows(table.header, table.columns, table.notes, partial(table.batches, batch_rows))
+        gathered = _gather_document(path)
+    batches = partial(_ledger_batches, gathered.ledger, batch_rows)
+    return Rows(["id", "text"], Columns(text=("text",), id="id"), gathered.notes, batches)
+
+
+def excerpt(text: str) -> str:
+    """A text short enough for a spreadsheet cell, which a corpus still accepts as the same text."""
+    return text if len(text) <= EXCERPT_CHARS else text[:EXCERPT_CHARS] + ELLIPSIS
+
+
+def _gather_document(path: Path) -> Gathered:
+    gathered = Gathered()
+    text = read_document(path)
+    gathered.ledger.add(document_id(path, path.parent), text, (str(path), 0))
+    if path.suffix.lower() == ".txt" and "\n" in text:
+        gathered.notes.append(f"{path}: read as one text; for one text a line, add a first line that says: text")
+    return gathered
+
+
+def _ledger_batches(ledger: Ledger, batch_rows: int) -> Iterator[Batch]:
+    total = len(ledger.ids)
+    for start in range(0, total, batch_rows):
+        end = min(total, start + batch_rows)
+        ids, texts = ledger.ids[start:end], ledger.texts[start:end]
+        cells = [[identifier, excerpt(text)] for identifier, text in zip(ids, texts, strict=True)]
+        yield Batch(cells, ids, texts, ledger.labels[start:end], end / total, list(range(start + 1, end + 1)))

@@ -1,0 +1,95 @@
+"""A grid with its header found, whose rows all come out as wide as that header."""
+
+from collections.abc import Iterator
+from contextlib import closing
+
+from textgraph.corpus import limits
+from textgraph.corpus.formats.grid import Chunk, Grid
+from textgraph.corpus.header import SEARCH_ROWS, find_header
+from textgraph.errors import TextGraphError
+
+
+class Sheet:
+    def __init__(self, grid: Grid, known: frozenset[str]) -> None:
+        self.grid, self.name = grid, grid.name
+        self.header = grid.header or []  # stays empty if the file is
+        self.notes: list[str] = []
+        self._header_number = 0
+        self._padded_width = 0  # of rows that all end in separators which the header lacks
+        if grid.header is None:
+            self._find_header(known)
+        limits.check_size(self.name, len(self.header), limits.MAX_COLUMNS, "columns")
+
+    def chunks(self, size: int, needed_width: int) -> Iterator[Chunk]:
+        """The rows under the header. A row may leave out its last cells, down to `needed_width`."""
+        blanks: list[int] = []
+        for chunk in self.grid.chunks(size):
+            if not self._is_regular(chunk):
+                chunk = self._tidy(chunk, needed_width)
+            if len(self.header) == 1:
+                yield from self._without_last_blanks(chunk, blanks, size)
+            elif chunk.rows:
+                yield chunk
+
+    def _find_header(self, known: frozenset[str]) -> None:
+        with closing(self.grid.chunks(SEARCH_ROWS)) as chunks:
+            head = next((chunk for chunk in chunks if not all(map(_is_blank, chunk.rows))), Chunk([], [], 1.0))
+        position = find_header(head.rows, known)
+        if position is None:
+            return
+        self.header, self._header_number = head.rows[position], head.numbers[position]
+        self._padded_width = min((len(row) for row in head.rows[position + 1 :] if not _is_blank(row)), default=0)
+        if not all(map(_is_blank, head.rows[:position])):
+            self.notes.append(f"{self.name}: the header is row {self._header_number}; the rows above it are skipped")
+
+    def _is_regular(self, chunk: Chunk) -> bool:
+        """A quick test that spares nearly every chunk the row-by-row work."""
+        return (
+            chunk.numbers[0] > self._header_number
+            and set(map(len, chunk.rows)) == {len(self.header)}
+            and self.header not in chunk.rows
+            and (all(row[0].strip() for row in chunk.rows) or not any(map(_is_blank, chunk.rows)))
+        )
+
+    def _tidy(self, chunk: Chunk, needed_width: int) -> Chunk:
+        width = len(self.header)
+        rows, numbers = [], []
+        for number, row in zip(chunk.numbers, chunk.rows, strict=True):
+            # Exports joined end to end repeat their header.
+            if number > self._header_number and (width == 1 or not (_is_blank(row) or row == self.header)):
+                rows.append(row if len(row) == width else self._fit(row, number, needed_width))
+                numbers.append(number)
+        return Chunk(rows, numbers, chunk.progress)
+
+    def _fit(self, row: list[str], number: int, needed_width: int) -> list[str]:
+        width = len(self.header)
+        if not row:
+            return [""]
+        if width < len(row) <= self._padded_width and _is_blank(row[width:]):
+            return row[:width]
+        if not needed_width <= len(row) < width:
+            raise TextGraphError(
+                f"{self.name}, row {number}: expected {width} cells, as in the header, but found {len(row)}. "
+                "Put quotes round a cell that holds a separator or a line break, and remove lines that are not data."
+            )
+        if not any("fewer cells" in note for note in self.notes):
+            self.notes.append(f"{self.name}: rows with fewer cells than the header end in blanks, from row {number}")
+        return row + [""] * (width - len(row))
+
+    @staticmethod
+    def _without_last_blanks(chunk: Chunk, blanks: list[int], size: int) -> Iterator[Chunk]:
+        """In a lone column a gap is an empty text, kept so that results line up. Gaps wait for a text to follow."""
+        end = len(chunk.rows)
+        while end and _is_blank(chunk.rows[end - 1]):
+            end -= 1
+        if end:
+            for start in range(0, len(blanks), size):
+                numbers = blanks[start : start + size]
+                yield Chunk([[""] for _ in numbers], numbers, chunk.progress)
+            blanks.clear()
+            yield Chunk(chunk.rows[:end], chunk.numbers[:end], chunk.progress)
+        blanks.extend(chunk.numbers[end:])
+
+
+def _is_blank(row: list[str]) -> bool:
+    return not "".join(row).strip()

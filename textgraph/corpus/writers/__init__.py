@@ -1,0 +1,35 @@
+"""Writing the user's rows back with our columns added."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from textgraph.atomic import replacing
+from textgraph.corpus.writers.base import Writer, distinct_names
+from textgraph.corpus.writers.delimited import delimited_file, piped_csv
+from textgraph.corpus.writers.destination import check_output, stdout_is_terminal
+from textgraph.corpus.writers.jsonl import jsonl_file
+from textgraph.corpus.writers.terminal import terminal_table
+from textgraph.corpus.writers.xlsx import xlsx_file
+from textgraph.errors import TextGraphError
+
+__all__ = ["Writer", "check_output", "open_writer"]
+
+_FORMATS = {".csv": delimited_file, ".tsv": delimited_file, ".xlsx": xlsx_file, ".jsonl": jsonl_file}
+
+
+@contextmanager
+def open_writer(
+    path: Path | None, header: list[str], added: list[str], inputs: Sequence[Path] = ()
+) -> Iterator[Writer]:
+    """Write to `path` by its extension, or to standard output. A file appears only if the block succeeds."""
+    names = header + distinct_names(added, taken=header)
+    if path is None:
+        with (terminal_table if stdout_is_terminal() else piped_csv)(names) as writer:
+            yield writer
+        return
+    check_output(path, inputs)
+    if (open_format := _FORMATS.get(path.suffix.lower())) is None:
+        raise TextGraphError(f"Cannot tell what to write to {path}. End its name with one of {', '.join(_FORMATS)}.")
+    with replacing(path) as temporary, open_format(temporary, path, names) as writer:
+        yield writer

@@ -1,0 +1,46 @@
+"""What the writers share."""
+
+import math
+from collections.abc import Sequence
+from typing import Protocol
+
+Column = Sequence[str | float]
+
+
+class Writer(Protocol):
+    def write(self, cells: list[list[str]], added: list[Column]) -> None:
+        """Write the user's rows, and beside them one sequence for each added column."""
+
+
+def distinct_names(names: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
+    """Number the names that are already in use: predicted_2."""
+    used = {name.strip().casefold() for name in taken}
+    result = []
+    for name in names:
+        candidate, copy = name, 1
+        while candidate.strip().casefold() in used:
+            copy += 1
+            candidate = f"{name}_{copy}"
+        used.add(candidate.strip().casefold())
+        result.append(candidate)
+    return result
+
+
+def plain_values(column: Column) -> list[str | float]:
+    """Strings, and Python numbers to four decimals. NaN is blank."""
+    return [value if isinstance(value, str | int) else _rounded(float(value)) for value in _as_list(column)]
+
+
+def as_strings(column: Column) -> list[str]:
+    return [
+        value if isinstance(value, str) else str(value) if isinstance(value, int) else f"{value:.4f}"
+        for value in (value if value == value else "" for value in _as_list(column))  # NaN differs from itself
+    ]
+
+
+def _as_list(column: Column) -> Column:
+    return column.tolist() if hasattr(column, "tolist") else column  # NumPy scalars are slow one by one
+
+
+def _rounded(number: float) -> str | float:
+    return round(number, 4) if math.isfinite(number) else ""

@@ -1,0 +1,36 @@
+"""Checks on where output goes, made before any slow work."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from textgraph.atomic import write_error
+from textgraph.errors import TextGraphError
+
+
+def check_output(path: Path, inputs: Sequence[Path] = ()) -> None:
+    """Refuse a path that cannot be written, or that would replace an input or a file in an input folder."""
+    try:
+        _check(path, Path(os.path.realpath(path)), [source for source in inputs if source.exists()])
+    except OSError as error:
+        raise write_error(path, error) from error
+
+
+def stdout_is_terminal() -> bool:
+    return sys.stdout.isatty()
+
+
+def _check(path: Path, target: Path, inputs: list[Path]) -> None:
+    if not target.parent.is_dir():
+        raise TextGraphError(f"Cannot write {path}: the folder {target.parent} does not exist. Create it first.")
+    if target.exists():
+        if not target.is_file():
+            raise TextGraphError(f"Cannot write {path}: it is a folder or a device. Give the name of a file.")
+        places = (target, *target.parents, *(path.parent.resolve() / path.name).parents)
+        for source in inputs:
+            if any(source.samefile(place) for place in places):
+                relation = "a file in the input folder" if source.is_dir() else "the input"
+                raise TextGraphError(f"Writing {path} would replace {relation} {source}. Choose another name.")
+    if not os.access(target.parent, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
+        raise TextGraphError(f"Cannot write {path}: it or its folder is read-only. Choose another place.")
