@@ -1,0 +1,58 @@
+"""One spelling for each word: NFKC, lower case, simplified Chinese, and no invisible characters."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"  # for use inside a character class
+_ANY_HAN = re.compile(f"[{HAN}]")
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f"
+    "\ud800-\udfff\ufe00-\ufe0f\ufeff\U000e0000-\U000e01ef]"
+)
+# Control characters are deleted from every text, which frees them to mark places in a batch.
+END_OF_TEXT = "\x03"
+# NFKC skips a text that it has no need to change, and in Chinese these are usually all that it would.
+_COMMON_FORMS = {**{wide: unicodedata.normalize("NFKC", wide) for wide in "，：；？！（）"}, "’": "'"}
+# The mainland's GB 2312 lists these, but in practice only traditional text uses them.
+_LISTED_TRADITIONAL = "後於麽"
+
+
+def normalise(text: str) -> str:
+    """Return the spelling that tokens, stop words and dictionary entries are compared in."""
+    return normalise_batch([text])[:-1]
+
+
+def normalise_batch(texts: Sequence[str]) -> str:
+    """Normalise each text alone, and return them as one string with END_OF_TEXT after each."""
+    batch = END_OF_TEXT.join([*(_INVISIBLE.sub("", text) for text in texts), ""])
+    for form, plain in _COMMON_FORMS.items():
+        batch = batch.replace(form, plain)
+    if not batch.isascii():
+        batch = END_OF_TEXT.join([unicodedata.normalize("NFKC", text) for text in batch.split(END_OF_TEXT)])
+    batch = batch.lower()
+    if batch.isascii() or not _ANY_HAN.search(batch):
+        return batch
+    converted = _converter("t2s").convert(batch).split(END_OF_TEXT)
+    pairs = zip(batch.split(END_OF_TEXT), converted, strict=True)
+    return END_OF_TEXT.join([text if text == simple else _simplified(text, simple) for text, simple in pairs])
+
+
+def _simplified(text: str, converted: str) -> str:
+    """Convert only a text that shows itself traditional: 乾, 藉 and 著 are good simplified characters too."""
+    replaced = set(text) - set(converted)
+    if all(character.encode("gb2312", "ignore") and character not in _LISTED_TRADITIONAL for character in replaced):
+        return text
+    # Taiwan writes 著 for 着. A stray traditional character in simplified text is no sign of that.
+    if "著" in text and len(replaced) > len(set(text)) / 10:
+        return _converter("tw2s").convert(text)
+    return converted
+
+
+@cache
+def _converter(direction: str) -> Any:
+    import opencc
+
+    return opencc.OpenCC(direction)

@@ -1,0 +1,51 @@
+"""The user's own words, matched before any segmenter can split them."""
+
+import re
+from collections.abc import Iterable
+
+from textgraph.text.kinds import Kind, kind_of_tag
+from textgraph.text.normalisation import HAN, normalise
+
+ENTRY_MARK = "\x02"
+_INSIDE_A_WORD = re.compile(f"(?<=[^\\W{HAN}])[^\\W{HAN}]")
+_SPACES = re.compile(r"[^\S\n\r]{2,}|[^\S\n\r ]")
+
+
+def entry_spelling(word: str) -> str:
+    """Spell a dictionary entry or stop word as it would appear among the tokens."""
+    return " ".join(normalise(word).split())
+
+
+class UserDictionary:
+    """Leftmost, longest matching, at a cost that does not grow with the number of entries."""
+
+    def __init__(self, entries: Iterable[tuple[str, str]]) -> None:
+        self.kinds = {
+            spelling: kind_of_tag(tag) if tag else Kind.TERM
+            for word, tag in entries
+            if (spelling := entry_spelling(word))
+        }
+        self._prefixes = {word[:end] for word in self.kinds for end in range(1, len(word) + 1)}
+        self._initials = re.escape("".join(sorted({word[0] for word in self.kinds})))
+
+    def mark(self, text: str) -> str:
+        """Put ENTRY_MARK on both sides of each entry in a normalised text."""
+        if not self.kinds:
+            return text
+        text = _SPACES.sub(" ", text)
+        parts, done = [], 0
+        for initial in re.finditer(f"[{self._initials}]", text):
+            start = initial.start()
+            if start >= done and (end := self._entry_end(text, start)) and not _INSIDE_A_WORD.match(text, start):
+                parts += [text[done:start], text[start:end]]
+                done = end
+        return ENTRY_MARK.join([*parts, text[done:]])
+
+    def _entry_end(self, text: str, start: int) -> int | None:
+        longest = None
+        for end in range(start + 1, len(text) + 1):
+            if (prefix := text[start:end]) not in self._prefixes:
+                break
+            if prefix in self.kinds and not _INSIDE_A_WORD.match(text, end):
+                longest = end
+        return longest
