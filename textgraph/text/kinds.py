@@ -1,5 +1,6 @@
 """The few parts of speech that keywords need, and how each tagger's tags map onto them."""
 
+import re
 from enum import IntEnum
 
 
@@ -18,7 +19,7 @@ class Kind(IntEnum):
     NAME = 9  # people, places, organisations
     TERM = 10  # technical terms, abbreviations and the user's own entries
     UNLISTED = 11  # a Chinese word that the dictionary lacks
-    ALPHABETIC = 12  # a word in any other script, which nothing tags
+    ALPHABETIC = 12  # a word in any other script, with no telling ending
     CIRCUMSTANCE = 13  # words of time and position
 
 
@@ -40,6 +41,10 @@ _TAGS = {
     Kind.CIRCUMSTANCE: "t f nd",
 }
 _KINDS = {tag: kind for kind, tags in _TAGS.items() for tag in tags.split()}
+# Nothing tags English, but these endings seldom mislead. The look-behinds spare "supply", "family" and "exceed".
+_ENGLISH_ENDING = re.compile(
+    "(?:(?P<ADVERB>(?<![abfiop])ly|[ai]bly)|(?P<VERB>(?<!e)ed)|(?P<ADJECTIVE>ous|ful|less|ical))$"
+)
 
 
 def kind_of_tag(tag: str) -> Kind:
@@ -49,6 +54,8 @@ def kind_of_tag(tag: str) -> Kind:
 
 def kind_of_spelling(word: str) -> Kind:
     """Sort a token that is not Chinese by its characters alone."""
+    if len(word) > 5 and (ending := _ENGLISH_ENDING.search(word)):
+        return Kind[str(ending.lastgroup)]
     if any(map(str.isalpha, word)):
         return Kind.ALPHABETIC
     return Kind.NUMBER if any(map(str.isalnum, word)) else Kind.PUNCTUATION

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"  # for use inside a character class
-_ANY_HAN = re.compile(f"[{HAN}]")
+has_chinese = re.compile(f"[{HAN}]").search
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f"
     "\ud800-\udfff\ufe00-\ufe0f\ufeff\U000e0000-\U000e01ef]"
@@ -33,7 +33,7 @@ def normalise_batch(texts: Sequence[str]) -> str:
     if not batch.isascii():
         batch = END_OF_TEXT.join([unicodedata.normalize("NFKC", text) for text in batch.split(END_OF_TEXT)])
     batch = batch.lower()
-    if batch.isascii() or not _ANY_HAN.search(batch):
+    if batch.isascii() or not has_chinese(batch):
         return batch
     converted = _converter("t2s").convert(batch).split(END_OF_TEXT)
     pairs = zip(batch.split(END_OF_TEXT), converted, strict=True)

@@ -11,7 +11,7 @@ from textgraph.errors import TextGraphError
 from textgraph.store import stored
 from textgraph.text import jieba_backend
 from textgraph.text.kinds import STOP, kind_of_spelling
-from textgraph.text.normalisation import END_OF_TEXT, HAN, normalise_batch
+from textgraph.text.normalisation import END_OF_TEXT, HAN, has_chinese, normalise_batch
 from textgraph.text.stopwords import STOPWORDS
 from textgraph.text.tokens import JOINED, LINE_BREAK, SPACE, Tokens, encode, offsets_of
 from textgraph.text.userdict import ENTRY_MARK, UserDictionary, entry_spelling
@@ -60,8 +60,16 @@ class Tokenizer:
         ends = np.array([body == END_OF_TEXT for body in bodies], bool)[order]
         tokens.gaps[tokens.offsets[:-1][~ends]] = gaps[order[~ends]]
         tokens.offsets = np.append(0, tokens.offsets[1:][ends])
-        tokens.kinds[np.array([word in self._stopwords for word in tokens.words], bool)[tokens.ids]] = STOP
+        tokens.gaps[tokens.offsets[tokens.offsets < len(tokens.ids)]] = LINE_BREAK
+        tokens.kinds[self._is_stop(tokens)] = STOP
         return tokens
+
+    def _is_stop(self, tokens: Tokens) -> np.ndarray:
+        chinese = tokens.where(has_chinese)
+        labels_chinese = np.zeros_like(chinese)  # the "a" of A股 and the "it" of IT行业 are not English
+        labels_chinese[:-1] = ~chinese[:-1] & chinese[1:] & (tokens.gaps[1:] == JOINED)
+        built_in = tokens.where(lambda word: word in STOPWORDS and word not in self._dictionary.kinds)
+        return built_in & ~labels_chinese | tokens.where(self._own_stopwords.__contains__)
 
     def _cut(self, pieces: list[str]) -> tuple[Tokens, np.ndarray]:
         """Return the pieces' tokens, and the row that holds each piece."""
@@ -89,9 +97,8 @@ class Tokenizer:
         return UserDictionary(self.userdict)
 
     @cached_property
-    def _stopwords(self) -> frozenset[str]:
-        """The user's dictionary outranks the built-in stop words, and the user's stop words outrank both."""
-        return STOPWORDS.difference(self._dictionary.kinds).union(map(entry_spelling, self.stopwords))
+    def _own_stopwords(self) -> set[str]:
+        return set(map(entry_spelling, self.stopwords))
 
 
 def _gap(piece: str, body: str) -> int:

@@ -1,7 +1,7 @@
 """A batch of tokenised texts, as flat arrays."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -21,10 +21,14 @@ class Tokens:
     ids: np.ndarray  # int32 [tokens]: positions in `words`
     offsets: np.ndarray  # int64 [rows + 1]
     kinds: np.ndarray  # uint8 [tokens]: a Kind
-    gaps: np.ndarray  # uint8 [tokens]: what came before the token: JOINED, SPACE or LINE_BREAK
+    gaps: np.ndarray  # uint8 [tokens]: what came before: JOINED, SPACE or LINE_BREAK (as at the start of a row)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
+
+    def where(self, test: Callable[[str], object]) -> np.ndarray:
+        """Return a mask of the tokens whose word passes the test, which runs once for each distinct word."""
+        return np.fromiter(map(bool, map(test, self.words)), bool, len(self.words))[self.ids]
 
     def take(self, rows: slice | np.ndarray) -> "Tokens":
         """Return these rows as if they had been tokenised alone."""
