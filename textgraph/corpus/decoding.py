@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from textgraph.corpus import limits
 from textgraph.corpus.files import check_file, reading
@@ -46,7 +47,7 @@ def read_text(path: Path) -> str:
         return file.read().replace("\r\n", "\n").replace("\r", "\n")
 
 
-def share_read(file: io.TextIOWrapper, path: Path) -> float:
+def share_read(file: TextIO, path: Path) -> float:
     return min(1.0, file.buffer.tell() / max(1, path.stat().st_size))
 
 

@@ -9,7 +9,7 @@ from textgraph.corpus.files import check_file
 from textgraph.corpus.folder import Contents, subfolder_labels
 from textgraph.corpus.formats.documents import read_document
 from textgraph.corpus.labels import label_key
-from textgraph.corpus.ledger import Ledger
+from textgraph.corpus.ledger import Ledger, Place
 from textgraph.corpus.table import EmptyTableError, Table, open_table
 from textgraph.errors import TextGraphError
 
@@ -90,7 +90,7 @@ def _add_tables(gathered: Gathered, tables: list[Table]) -> None:
             place = (table.name, number)
             if not table.columns.text:
                 if labels:
-                    ledger.label(ledger.find(identifier, place), labels, place)
+                    ledger.label(_labelled_position(ledger, table, identifier, place), labels, place)
             elif identifier or text.strip():
                 ledger.label(ledger.add(identifier, text, place), labels, place)
         gathered.notes += table.notes
@@ -98,6 +98,15 @@ def _add_tables(gathered: Gathered, tables: list[Table]) -> None:
             gathered.notes.append(f"{table.name}: rows with no text: {blank:,}")
     if loaded:
         gathered.columns = loaded[0][0].columns
+
+
+def _labelled_position(ledger: Ledger, table: Table, identifier: str, place: Place) -> int:
+    try:
+        return ledger.find(identifier, place)
+    except TextGraphError as error:
+        raise TextGraphError(
+            f"{error} If this table has its own texts, name their column with --text-column: {listing(table.header)}."
+        ) from error
 
 
 def _records(table: Table) -> list[Record]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from textgraph.corpus.names import fold
+from textgraph.corpus.names import VAGUE_NAMES, fold
 
 SEARCH_ROWS = 30
 
@@ -13,11 +13,13 @@ def find_header(rows: Sequence[Sequence[str]], known: frozenset[str]) -> int | N
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
     if not any(filled):
         return None
-    hits = [count_known(row, known) for row in rows]
-    best = hits.index(max(hits))
+    clear_names = known - VAGUE_NAMES
+    scores = [(count_known(row, clear_names), count_known(row, known)) for row in rows]
+    best = scores.index(max(scores))
+    clear_hits, hits = scores[best]
     # A lone known name may be a value, such as the label "content", unless the rows above look like a title.
     under_title = best == 0 or filled[best - 1] == 0 or max(filled[:best]) < max(2, filled[best])
-    if hits[best] > 1 or (hits[best] == 1 and under_title):
+    if (clear_hits and hits > 1) or (hits and under_title):
         return best
     return next(position for position, count in enumerate(filled) if 2 * count > max(filled))
 

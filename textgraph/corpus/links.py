@@ -15,7 +15,7 @@ def read_links(path: Path) -> list[tuple[str, str, int]]:
     check_file(path, limits.MAX_CORPUS_TABLE_BYTES)
     sheets = [Sheet(grid, names.LINK_NAMES) for grid in open_grids(path, names.LINK_NAMES) if not grid.hidden]
     sheets = [sheet for sheet in sheets if sheet.header]
-    usable = [sheet for sheet in sheets if len(names.SOURCE.find(sheet.header) + names.TARGET.find(sheet.header)) > 0]
+    usable = [sheet for sheet in sheets if names.SOURCE.find(sheet.header) and names.TARGET.find(sheet.header)]
     return [link for sheet in usable or sheets for link in _links_of(sheet)]
 
 

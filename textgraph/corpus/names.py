@@ -83,4 +83,5 @@ def _names_of(*roles: Role) -> frozenset[str]:
 
 
 TABLE_NAMES = _names_of(BODY, TITLE, LABEL, ID)
+VAGUE_NAMES = _names_of(Role(BODY.tiers[1:] + LABEL.tiers[2:]))  # also usual as values: complaint, 意见
 LINK_NAMES = _names_of(SOURCE, TARGET)

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Generator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -67,14 +66,13 @@ def split_sample(sample: str, separator: str, known: frozenset[str]) -> tuple[li
 
 def _quotes_pair(sample: str, separator: str) -> bool:
     """False if a quoted phrase opens a cell and more words follow it, which no CSV writer produces."""
-    with suppress(StopIteration):
-        reader = csv.reader(io.StringIO(sample, newline=""), delimiter=separator, strict=True)
-        while True:
-            line = reader.line_num
-            try:
-                next(reader)
-            except csv.Error as error:
-                return "expected after" not in str(error) or reader.line_num > line + 1
+    reader = csv.reader(io.StringIO(sample, newline=""), delimiter=separator, strict=True)
+    last_whole_line = 0
+    try:
+        for _ in reader:
+            last_whole_line = reader.line_num
+    except csv.Error as error:
+        return "expected after" not in str(error) or reader.line_num > last_whole_line + 1
     return True
 
 

@@ -24,4 +24,4 @@ def holds_table(path: Path, known: frozenset[str], alone: bool) -> bool:
     if count_known(header, known) < 2 and not (names_text and (alone or separator == "\t")):
         return False
     _, rows = split_sample(sample, separator, known)
-    return 2 * sum(len(row) == len(header) for row in rows) >= len(rows)
+    return 2 * sum(len(row) >= len(header) for row in rows) >= len(rows)
