@@ -1,0 +1,131 @@
+import docx
+import pytest
+
+from textgraph.corpus import Columns, excerpt, open_rows, open_writer, read_corpus, read_links
+from textgraph.errors import TextGraphError
+
+pytestmark = pytest.mark.filterwarnings("error")
+DOCS = "id,text,label\n1,电梯坏了,维修\n2,垃圾没人收,\n3,路灯不亮,\n"
+
+
+def labelled(folder, **options):
+    corpus = read_corpus(folder, **options)
+    return dict(zip(corpus.ids, corpus.labels, strict=True))
+
+
+def test_subfolders_are_labels_and_clutter_is_skipped(save, tmp_path):
+    save("维修/2024/a.txt", "三号楼的电梯又坏了，没有人来修", "gb18030")
+    save("垃圾/b.md", "# 垃圾没人收")
+    save("未标注/c.txt", "内容\n路灯不亮")
+    for name in ["README.md", ".textgraph/x.txt", "__MACOSX/x.txt", "维修/~$a.docx", "stopwords.txt", "photo.jpg"]:
+        save(name, "clutter")
+    (tmp_path / "垃圾/loop").symlink_to(tmp_path)
+    assert labelled(tmp_path) == {"维修/2024/a.txt": ("维修",), "垃圾/b.md": ("垃圾",), "未标注/c.txt": ()}
+    assert "photo.jpg" in read_corpus(tmp_path).notes[-1]
+
+
+def test_a_table_labels_documents_by_any_form_of_their_name(save, tmp_path, read_all):
+    for name in ["2023/a.txt", "2023/b.txt", "2024/c.txt", "2024/d.txt"]:
+        save(name, f"text of {name}")
+    save("labels.csv", "文件名,类别\na.txt,x\nb,y\n2024\\c.txt,x\n")
+    assert read_corpus(tmp_path).labels == read_all(tmp_path, "labels") == [("x",), ("y",), ("x",), ()]
+    save("2024/a.txt", "a namesake")
+    with pytest.raises(TextGraphError, match="labels.csv, row 2.*2023/a.txt.*2024/a.txt"):
+        read_corpus(tmp_path)
+
+
+def test_a_long_pdf_is_read_whole_and_a_scan_is_named(save, save_pdf, tmp_path, read_all):
+    save_pdf("long.pdf", [f"page {number}" for number in range(1, 501)])
+    scan = save_pdf("a-scan.pdf", [""])
+    save("links.csv", "source,target\nlong,a-scan\nlong,long\n")
+    corpus = read_corpus(tmp_path)
+    assert corpus.ids == ["long.pdf"] and corpus.texts[0].endswith("page 499\npage 500")
+    assert corpus.links.tolist() == [[0, 0]]
+    assert "a-scan.pdf has no text layer" in corpus.notes[0]
+    assert read_all(tmp_path, "cells")[0] == ["a-scan.pdf", ""]
+    with pytest.raises(TextGraphError, match="no text layer"):
+        open_rows(scan)
+
+
+def test_word_tables_count(tmp_path, read_all):
+    document = docx.Document()
+    document.add_paragraph("电梯").add_run("坏了")
+    document.add_table(1, 1).cell(0, 0).text = "三号楼"
+    document.add_paragraph("请维修")
+    document.save(tmp_path / "a.docx")
+    assert read_all(tmp_path / "a.docx", "cells") == [["a.docx", "电梯坏了\n三号楼\n请维修"]]
+
+
+@pytest.mark.parametrize(
+    ("content", "texts"),
+    [
+        ("text\nfirst, line\nsecond", ["first, line", "second"]),
+        ("Abstract\nWe study lifts.", ["Abstract\nWe study lifts."]),
+        ("Title, author and date\nare all missing\nfrom it", ["Title, author and date\nare all missing\nfrom it"]),
+    ],
+)
+def test_a_txt_file_is_a_table_only_under_a_header(save, read_all, content, texts):
+    assert read_all(save("a.txt", content)) == texts
+
+
+@pytest.mark.parametrize("name", ["a.csv", "z.xlsx", "z.jsonl"])
+def test_a_filled_in_suggestion_adds_labels_whatever_its_name(save, tmp_path, name):
+    long = "很长的留言" * 10_000
+    save("docs.csv", f"群众反映,类别\n电梯坏了,维修\n{long},\n路灯不亮,\n路灯不亮,\n")
+    columns = Columns(("群众反映",))
+    before = read_corpus(tmp_path, columns)
+    with open_writer(tmp_path / name, ["id", "text", "label"], ["predicted"]) as writer:
+        writer.write([[before.ids[3], "路灯不亮 ", "照明"], [before.ids[1], excerpt(long), "其他"]], [["x", "x"]])
+    after = read_corpus(tmp_path, columns)
+    assert (after.ids, after.texts, after.columns) == (before.ids, before.texts, before.columns)
+    assert after.labels == [("维修",), ("其他",), (), ("照明",)]
+
+
+def test_made_up_ids_survive_sorting_and_new_rows(save):
+    first = read_corpus(save("a.csv", "text\na\nb\n")).ids
+    assert read_corpus(save("b.csv", "text\nc\nb\na\n")).ids[1:] == first[::-1]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("more.csv", "id,text\n1,另一条\n", "more.csv, row 2.*another text in .*docs.csv, row 2"),
+        ("more.csv", "id,label\n1,垃圾\n", "more.csv, row 2.*'垃圾'.*'维修' in .*docs.csv, row 2"),
+        ("more.csv", "id,label\n9,垃圾\n", "more.csv, row 2: no text has the id '9'"),
+        ("more.csv", "id,text\n7,a\n\n7,a\n", "more.csv, row 4: id '7' is already used in row 2"),
+        ("links.csv", "source,target\n1,2\n2,9\n", "links.csv, row 3: no text has the id '9'"),
+        ("links.csv", "source,target\n1,\n", "links.csv, row 2"),
+        ("links.csv", "1,2\n2,3\n", "links.csv.*source,target"),
+    ],
+)
+def test_disagreements_name_the_file_and_row(save, tmp_path, name, content, message):
+    save("docs.csv", DOCS)
+    save(name, content)
+    with pytest.raises(TextGraphError, match=message):
+        read_corpus(tmp_path)
+
+
+def test_a_chosen_column_must_be_in_some_table(save, tmp_path):
+    save("docs.csv", DOCS)
+    with pytest.raises(TextGraphError, match="'lable'.*'id', 'text', 'label'"):
+        read_corpus(tmp_path, Columns(label="lable"))
+
+
+def test_links(save, tmp_path):
+    save("docs.csv", DOCS)
+    assert read_corpus(tmp_path).links.shape == (0, 2)
+    path = save("links.csv", "weight;Target;Source\n5; 2 ;1\n\n5;1.0;3\n")
+    assert read_links(path) == [("1", "2", 2), ("3", "1.0", 4)]
+    assert read_corpus(tmp_path).links.tolist() == [[0, 1], [2, 0]]
+
+
+def test_word_lists(save, inputs, tmp_path):
+    save("docs.csv", DOCS)
+    save("userdict.txt", (inputs / "userdict.txt").read_bytes() + b"machine learning\nEdu Trust 20\nC++ nz \n")
+    save("stopwords.txt", "的\r\n\r\n 了 \r\n", "utf-16")
+    save("synonyms.txt", "电梯 升降机\nlift，goods lift、elevator\n孤单\n")
+    corpus = read_corpus(tmp_path)
+    entries = {"翠湖雅苑": "n", "*ST星河": "", "machine learning": "", "Edu Trust": "", "C++": "nz"}
+    assert corpus.userdict == list(entries.items())
+    assert corpus.stopwords == ["的", "了"]
+    assert corpus.synonyms == [["电梯", "升降机"], ["lift", "goods lift", "elevator"]]

@@ -1,0 +1,71 @@
+import csv
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from textgraph.corpus import open_rows, open_writer, read_corpus
+from textgraph.errors import TextGraphError
+
+quick = settings(derandomize=True, database=None, deadline=None, max_examples=40)
+awkward = st.sampled_from(
+    [*",;|\t\"'\n\r =+-@<>&01.，𠮷😀\x1b", "\r\n", "_x000D_", "text", "电梯坏了", "NA", "<r>", "</r>"]
+)
+cells = st.lists(awkward | st.characters(codec="utf-8", categories=["L", "N", "P", "S", "Z"]), max_size=6).map("".join)
+tables = st.lists(st.tuples(st.integers(0, 10**20).map(str), cells, cells).map(list), min_size=1, max_size=6)
+HEADER = ["编号", "内容", "备注"]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("properties")
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "jsonl"])
+@quick
+@given(rows=tables, batch_rows=st.integers(1, 7))
+def test_what_is_written_is_read_back(folder, read_all, suffix, rows, batch_rows):
+    path = folder / f"out.{suffix}"
+    with open_writer(path, HEADER, []) as writer:
+        writer.write(rows, [])
+    assert read_all(path, "cells", batch_rows=batch_rows) == rows
+
+
+@quick
+@given(rows=tables, added=cells)
+def test_csv_output_is_standard_and_adds_no_formula(folder, rows, added):
+    with open_writer(folder / "out.csv", HEADER, ["predicted"]) as writer:
+        writer.write(rows, [[added] * len(rows)])
+    with (folder / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        _, *written = csv.reader(file, strict=True)
+    assert [row[:3] for row in written] == rows
+    assert written[0][3] in (added, "'" + added) and not written[0][3].startswith(("=", "@"))
+
+
+@settings(quick, max_examples=150)
+@given(
+    rows=tables,
+    separator=st.sampled_from(",;\t|"),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    title=st.sampled_from([[], [["三月留言"], []], [["导出时间", "2024-03-01"]]]),
+)
+def test_every_dialect_gives_the_same_cells(folder, read_all, rows, separator, encoding, quoting, title):
+    with (folder / "in.csv").open("w", encoding=encoding, newline="") as file:
+        csv.writer(file, delimiter=separator, quoting=quoting).writerows([*title, HEADER, *rows])
+    assert read_all(folder / "in.csv", "cells") == rows
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["gbk.csv", "ids.csv", "excel-unicode.txt", "titled.xlsx", "legacy.xls"])
+@quick
+@given(start=st.floats(0, 1), removed=st.integers(0, 9), inserted=st.binary(max_size=9))
+def test_damage_never_causes_a_traceback(folder, inputs, name, start, removed, inserted):
+    content = (inputs / name).read_bytes()
+    cut = int(start * len(content))
+    (folder / name).write_bytes(content[:cut] + inserted + content[cut + removed :])
+    with suppress(TextGraphError):
+        read_corpus(folder / name)
+    with suppress(TextGraphError):
+        list(open_rows(folder / name))
