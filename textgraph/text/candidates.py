@@ -10,12 +10,13 @@ from textgraph.text.grammar import Grammar
 MAX_TOKENS = 7  # "state-of-the-art"
 # Log odds by width. Chinese terms cluster at four characters, as English ones do at two words.
 _BY_WIDTH = np.array([0, -9, 0, 0.5, 0.8, 0.5, 0.2, 0.1, -0.8, -1.2, -1.6])
-_WORD_SCORE = 0.7
+_WORD_SCORE = 0.7  # times the log of the mean word score
 _EXTRA_WORD = -0.3
-_RARE_OPENING = 0.15
-_REPEATED_PHRASE = 0.8
+_RARE_OPENING = 0.15  # times the IDF of the first word
+_RARE_NEIGHBOUR = -0.1  # times the IDF of an adjoining word that is left out: it is likely part of the same term
+_REPEATED_PHRASE = 0.8  # times the log of the count, up to _ENOUGH_REPEATS
 _ENOUGH_REPEATS = 8
-_SPREAD = 1.4
+_SPREAD = 1.8  # times the share of the text between the first and last occurrence
 
 
 class Candidates(NamedTuple):
@@ -47,6 +48,8 @@ def find_candidates(
             if word_scores[first] == 0:
                 continue
             opening = grammar.opening[first] + _RARE_OPENING * idf[ids[first]]
+            if grammar.continues[first]:
+                opening += _RARE_NEIGHBOUR * idf[ids[first - 1]]
             phrase, width, words, total = -1, 0, 0, 0.0
             for last in range(first, min(first + MAX_TOKENS, end)):
                 width += grammar.width[last]
@@ -57,6 +60,8 @@ def find_candidates(
                     total += word_scores[last]
                 score = opening + grammar.closing[last] + _BY_WIDTH[min(width, len(_BY_WIDTH) - 1)]
                 score += _WORD_SCORE * np.log(total / words) + _EXTRA_WORD * (words - 1)
+                if last + 1 < end and grammar.continues[last + 1]:
+                    score += _RARE_NEIGHBOUR * idf[ids[last + 1]]
 
                 key = (phrase + 1) * len(idf) + ids[last]
                 slot = (key * 0x61C8864680B583EB >> 32) & mask

@@ -23,6 +23,7 @@ _ROLES = {
 }
 _SALIENCE, _OPENING, _CLOSING = np.array([_ROLES.get(kind, (0, 0, -0.5)) for kind in Kind], np.float32).T.copy()
 _AT_A_BOUNDARY = np.float32(0.35)  # a phrase that is the whole run of content words is seldom a fragment
+_BREAKING_A_BOND = -2
 _CONNECTORS = frozenset("-.&")
 
 
@@ -41,7 +42,8 @@ def read_grammar(tokens: Tokens) -> Grammar:
     chinese = tokens.where(has_chinese)
     lengths = np.fromiter(map(len, tokens.words), np.int32, len(tokens.words))[tokens.ids]
     salience = _SALIENCE[tokens.kinds]
-    salience[lengths == 1] /= 2
+    lone = lengths == 1
+    salience[lone] /= 2
     content, joined = salience > 0, tokens.gaps == JOINED
 
     # A space parts English words but ends a Chinese phrase.
@@ -50,12 +52,18 @@ def read_grammar(tokens: Tokens) -> Grammar:
     # A connector binds the parts of "covid-19", "asp.net" or "state-of-the-art".
     part = ~chinese & (tokens.kinds != Kind.PUNCTUATION)
     connector = tokens.where(_CONNECTORS.__contains__) & joined & _before(part) & _after(part & joined)
-    continues |= connector | _before(connector)
+    # A lone letter binds the Chinese word after it, as in B超 or H股.
+    lettered = _before(lone & content & ~chinese) & chinese & joined & (tokens.kinds != Kind.STOP)
+    bound = connector | _before(connector) | lettered
+    continues |= bound
 
     opening = _OPENING[tokens.kinds] + _AT_A_BOUNDARY * ~continues
     closing = _CLOSING[tokens.kinds] + _AT_A_BOUNDARY * ~_after(continues)
-    opening[_before(connector)] -= 1
-    closing[_after(connector)] -= 1
+    # A lone Chinese character is usually the suffix of the word before it.
+    opening[lone & chinese & continues] -= 0.6
+    closing[lone & chinese] += 0.2
+    opening[bound] += _BREAKING_A_BOND
+    closing[_after(bound)] += _BREAKING_A_BOND
     closing[connector] = -np.inf
     width = np.where(chinese, lengths, np.minimum(lengths, 2)) * ~connector
     return Grammar(salience, width, continues, opening, closing)

@@ -10,12 +10,15 @@ HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"  # fo
 has_chinese = re.compile(f"[{HAN}]").search
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f"
-    "\ud800-\udfff\ufe00-\ufe0f\ufeff\U000e0000-\U000e01ef]"
+    "\ud800-\udfff\ufe00-\ufe0f\ufeff\U000e0000-\U000e01ef"
+    "\u2ff0-\u2fff\u31ef]"  # OpenCC skips what follows an ideographic description mark, even into the next text
 )
 # Control characters are deleted from every text, which frees them to mark places in a batch.
 END_OF_TEXT = "\x03"
 # NFKC skips a text that it has no need to change, and in Chinese these are usually all that it would.
-_COMMON_FORMS = {**{wide: unicodedata.normalize("NFKC", wide) for wide in "，：；？！（）"}, "’": "'"}
+_COMMON_FORMS = {wide: unicodedata.normalize("NFKC", wide) for wide in "，：；？！（）"}
+# What neither NFKC nor OpenCC's standard table maps: the curly apostrophe, and Hong Kong's own characters.
+_OTHER_FORMS = {"’": "'", "衞": "卫", "敍": "叙", "枱": "台"}
 # The mainland's GB 2312 lists these, but in practice only traditional text uses them.
 _LISTED_TRADITIONAL = "後於麽"
 
@@ -28,7 +31,7 @@ def normalise(text: str) -> str:
 def normalise_batch(texts: Sequence[str]) -> str:
     """Normalise each text alone, and return them as one string with END_OF_TEXT after each."""
     batch = END_OF_TEXT.join([*(_INVISIBLE.sub("", text) for text in texts), ""])
-    for form, plain in _COMMON_FORMS.items():
+    for form, plain in (_COMMON_FORMS | _OTHER_FORMS).items():
         batch = batch.replace(form, plain)
     if not batch.isascii():
         batch = END_OF_TEXT.join([unicodedata.normalize("NFKC", text) for text in batch.split(END_OF_TEXT)])
@@ -45,8 +48,8 @@ def _simplified(text: str, converted: str) -> str:
     replaced = set(text) - set(converted)
     if all(character.encode("gb2312", "ignore") and character not in _LISTED_TRADITIONAL for character in replaced):
         return text
-    # Taiwan writes 著 for 着. A stray traditional character in simplified text is no sign of that.
-    if "著" in text and len(replaced) > len(set(text)) / 10:
+    # Taiwan writes 著 for 着. Its Big5 lacks simplified characters, so a text that mixes the scripts fails this test.
+    if "著" in text and all(character.encode("cp950", "ignore") for character in filter(has_chinese, text)):
         return _converter("tw2s").convert(text)
     return converted
 

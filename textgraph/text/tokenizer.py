@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
 from textgraph.errors import TextGraphError
 from textgraph.store import stored
-from textgraph.text import jieba_backend
+from textgraph.text import jieba_backend, ltp_backend
 from textgraph.text.kinds import STOP, kind_of_spelling
 from textgraph.text.normalisation import END_OF_TEXT, HAN, has_chinese, normalise_batch
 from textgraph.text.stopwords import STOPWORDS
@@ -45,10 +46,16 @@ class Tokenizer:
     stopwords: list[str] = field(default_factory=list)  # added to the built-in ones
     ltp_model: str = "LTP/legacy"  # a hub name or a folder
 
+    def __post_init__(self) -> None:
+        if self.backend == "ltp" and (folder := Path(self.ltp_model).expanduser()).is_dir():
+            self.ltp_model = str(folder.resolve())  # a saved model may be opened from another directory
+
     def check(self) -> None:
         """Raise now whatever would stop the first Chinese text from being cut."""
         if self.backend not in BACKENDS:
             raise TextGraphError(f"There is no tokenizer named {self.backend!r}. Choose {' or '.join(BACKENDS)}.")
+        if self.backend == "ltp":
+            ltp_backend.load(self.ltp_model)
 
     def __call__(self, texts: Sequence[str]) -> Tokens:
         self.check()
@@ -83,7 +90,7 @@ class Tokenizer:
         return Tokens.concatenate(parts), rows
 
     def _segment(self, runs: list[str]) -> Tokens:
-        return jieba_backend.segment(runs)
+        return ltp_backend.segment(runs, self.ltp_model) if self.backend == "ltp" else jieba_backend.segment(runs)
 
     def _uncut(self, pieces: list[str]) -> Tokens:
         """Make each piece a row of one token, and the end of a text a row of none."""

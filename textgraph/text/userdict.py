@@ -8,7 +8,8 @@ from textgraph.text.normalisation import HAN, normalise
 
 ENTRY_MARK = "\x02"
 _INSIDE_A_WORD = re.compile(f"(?<=[^\\W{HAN}])[^\\W{HAN}]")
-_SPACES = re.compile(r"[^\S\n\r]{2,}|[^\S\n\r ]")
+_SPACES = re.compile("[ \t]{2,}|\t")
+_JIEBA_TAG = re.compile("[a-z]{1,2}")  # not a label of the user's own, such as "company"
 
 
 def entry_spelling(word: str) -> str:
@@ -21,7 +22,7 @@ class UserDictionary:
 
     def __init__(self, entries: Iterable[tuple[str, str]]) -> None:
         self.kinds = {
-            spelling: kind_of_tag(tag) if tag else Kind.TERM
+            spelling: kind_of_tag(tag) if _JIEBA_TAG.fullmatch(tag) else Kind.TERM
             for word, tag in entries
             if (spelling := entry_spelling(word))
         }

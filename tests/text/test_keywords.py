@@ -1,0 +1,109 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from textgraph.errors import TextGraphError
+from textgraph.store import load, save
+from textgraph.text import KeywordExtractor, Tokenizer, normalise
+
+tokenize = Tokenizer(userdict=[("*ST星河", ""), ("甲|乙", "")])
+
+
+def keywords(text, top=5):
+    tokens = tokenize([text])
+    return KeywordExtractor.fit(tokens).extract(tokens, top).phrases[0].split("|")
+
+
+@pytest.mark.parametrize(
+    ("text", "best"),
+    [
+        ("我们小区的垃圾分类做得不好，希望有人来指导垃圾分类。", "垃圾分类"),
+        ("Neural networks are popular. We train neural networks on a laptop.", "neural networks"),
+        ("What is COVID-19?", "covid-19"),
+        ("It is state-of-the-art.", "state-of-the-art"),
+        ("H股怎么了", "h股"),
+        ("*ST星河怎么了", "*st星河"),
+        ("甲|乙", "甲 乙"),
+        ("猫", "猫"),
+    ],
+)
+def test_best_phrase_of_a_text_alone(text, best):
+    assert keywords(text)[0] == best
+
+
+@pytest.mark.parametrize("text", ["", "  ", "！！！", "😀", "的 了", "of the", "2024"])
+def test_no_content_gives_no_keywords(text):
+    assert keywords(text) == [""]
+
+
+@pytest.mark.parametrize("text", ["graph\nattention", "graph, attention", "垃圾 分类", "垃圾的分类"])
+def test_a_break_ends_a_phrase(text):
+    assert len(keywords(text)) == 2
+
+
+def test_near_repeats_are_left_out():
+    assert len(keywords("物业，物业费")) == len(keywords("network, neural networks")) == 1
+    assert sorted(keywords("java, javascript")) == ["java", "javascript"]
+
+
+def test_top_only_shortens_the_list():
+    text = "电梯，路灯，噪音，油烟，停车，绿化，暖气"
+    assert len(keywords(text, 10**12)) == 7
+    assert keywords(text, 3) == keywords(text, 7)[:3]
+    with pytest.raises(TextGraphError, match="at least 1"):
+        keywords(text, 0)
+
+
+def test_a_word_in_every_text_ranks_last():
+    extractor = KeywordExtractor.fit(tokenize(["电梯，电梯"] * 200 + ["路灯"]))
+    assert dict(zip(extractor.words, extractor.document_counts, strict=True)) == {"电梯": 200, ",": 200, "路灯": 1}
+    assert extractor.extract(tokenize(["电梯和路灯"])).phrases == ["路灯|电梯"]
+
+
+def test_phrases_come_from_the_text_and_weights_from_its_words(messy_texts, rows_of):
+    tokens = tokenize(messy_texts)
+    found = KeywordExtractor.fit(tokens).extract(tokens, 3)
+    assert found.weights.shape == (len(tokens), len(tokens.words))
+    assert found.weights.dtype == np.float32
+    assert ((found.weights.data > 0) & (found.weights.data <= 1)).all()
+    for row, words in enumerate(rows_of(tokens)):
+        phrases = found.phrases[row].split("|")
+        assert len(set(phrases)) == len(phrases) <= 3
+        assert all(phrase in " ".join(normalise(messy_texts[row]).split()) for phrase in phrases)
+        assert {tokens.words[word] for word in found.weights[[row]].indices} <= set(words)
+
+
+def test_a_row_does_not_depend_on_its_batch(messy_texts, tmp_path):
+    def results(extractor, texts):
+        tokens = tokenize(texts)
+        found = extractor.extract(tokens)
+        weights = [{tokens.words[word]: row[word] for word in row.nonzero()[0]} for row in found.weights.toarray()]
+        return list(zip(found.phrases, weights, strict=True))
+
+    fitted = KeywordExtractor.fit(tokenize(messy_texts[:50]))
+    save(fitted, tmp_path / "keywords")
+    loaded = load(tmp_path / "keywords", KeywordExtractor)
+    assert results(fitted, messy_texts * 3) == [results(loaded, [text])[0] for text in messy_texts] * 3
+
+
+def test_no_rows():
+    found = KeywordExtractor.fit(tokenize([])).extract(tokenize([]))
+    assert (found.phrases, found.weights.shape) == ([], (0, 0))
+
+
+def test_the_tail_of_a_long_text_counts():
+    text = "今天小区里一切正常，居民照常上班。" * 18_000 + "燃气泄漏，燃气泄漏！"
+    assert "燃气泄漏" in keywords(text)
+
+
+def test_the_hash_seed_changes_nothing():
+    script = """
+from textgraph.text import KeywordExtractor, Tokenizer
+tokens = Tokenizer(userdict=[("ab", ""), ("abc", "")])(["電梯，路燈，噪音 abc, x1, x2, x3, x4, x5, x6"])
+print(ascii([tokens, KeywordExtractor.fit(tokens).extract(tokens).phrases]))
+"""
+    command = [sys.executable, "-c", script]
+    assert len({subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "12"}) == 1

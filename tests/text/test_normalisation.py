@@ -1,0 +1,25 @@
+import pytest
+
+from textgraph.text import normalise
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        ("ＡＢＣ１２３，Ｘ！", "abc123,x!"),
+        ("Cafe\u0301 ﬁle", "café file"),
+        ("物\u200b业\ufeff\x00费\ud800", "物业费"),
+        ("物業管理費太貴，電梯壞了", "物业管理费太贵,电梯坏了"),
+        ("他看著窗戶裡的著名畫家", "他看着窗户里的著名画家"),
+        ("衞生", "卫生"),
+        ("最後", "最后"),
+        ("效果显著，著名的電梯", "效果显著,著名的电梯"),
+    ],
+)
+def test_variants_get_one_spelling(typed, plain):
+    assert normalise(typed) == plain
+
+
+@pytest.mark.parametrize("text", ["", "效果显著,怎么著名", "乾隆和哪吒", "一片狼藉", "菜薹与咖哩", "答覆", "𠮷野家"])
+def test_simplified_text_is_left_alone(text):
+    assert normalise(text) == text
