@@ -8,7 +8,7 @@ from typing import Any
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"  # for use inside a character class
 has_chinese = re.compile(f"[{HAN}]").search
-_INVISIBLE = re.compile(
+_DROPPED = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f"
     "\ud800-\udfff\ufe00-\ufe0f\ufeff\U000e0000-\U000e01ef"
     "\u2ff0-\u2fff\u31ef]"  # OpenCC skips what follows an ideographic description mark, even into the next text
@@ -30,7 +30,7 @@ def normalise(text: str) -> str:
 
 def normalise_batch(texts: Sequence[str]) -> str:
     """Normalise each text alone, and return them as one string with END_OF_TEXT after each."""
-    batch = END_OF_TEXT.join([*(_INVISIBLE.sub("", text) for text in texts), ""])
+    batch = END_OF_TEXT.join([*(_DROPPED.sub("", text) for text in texts), ""])
     for form, plain in (_COMMON_FORMS | _OTHER_FORMS).items():
         batch = batch.replace(form, plain)
     if not batch.isascii():

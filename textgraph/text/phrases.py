@@ -57,6 +57,7 @@ def _write_rows(
             _sift_down(heap, size, np.int64(0), scores)
             first, last = firsts[best], lasts[best]
             lone_character = first == last and widths[first] == 1
+            # Lone characters rank last, and serve only where a text has nothing else.
             if chosen == top or scores[best] == -np.inf or (chosen > 0 and lone_character):
                 break
             repeat, end = False, starts[chosen]
