@@ -6,7 +6,7 @@ from typing import Any
 
 from textgraph import recipe
 from textgraph.errors import TextGraphError
-from textgraph.graphs import similar
+from textgraph.graphs import behaviour, enhanced, external, similar
 from textgraph.graphs.base import Alias, Context, Linker
 from textgraph.nodes import Nodes
 
@@ -16,6 +16,10 @@ BUILDERS: dict[str, ModuleType] = {
     "keyword": similar,
     "knn": similar,
     "encoder": similar,
+    "shared-words": similar,
+    "behaviour": behaviour,
+    "enhanced": enhanced,
+    "external": external,
 }
 _PRESETS = {"keyword": {"source": "keywords"}, "encoder": {"source": "encoder"}}
 GIVEN = ("links", "structure")  # not built: the user's links, and those or else the keyword graph

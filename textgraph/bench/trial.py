@@ -1,0 +1,47 @@
+"""One training run on a benchmark, scored on its validation and test rows."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from textgraph.bench.datasets import Benchmark
+from textgraph.bench.splits import Split
+from textgraph.graphs import Context, Linker, link_corpus
+from textgraph.models import fit_model
+from textgraph.models.base import Run, Scorer
+from textgraph.nodes import Labels, Nodes
+from textgraph.recipe import Recipe
+
+
+def trial(recipe: Recipe, data: Benchmark, linkers: dict[str, Linker], split: Split, run: Run) -> tuple[float, float]:
+    """Return the validation and test scores. The model is handed no test label."""
+    visible = np.isin(np.arange(len(data.targets)), np.concatenate([split.train, split.validation]))
+    labels = Labels(data.targets & visible[:, None], split.train, data.multi, np.arange(len(visible)), split.validation)
+    fitted = fit_model(recipe, data.nodes, labels, run)
+    validation = score(fitted.corpus_logits[split.validation], data.targets[split.validation], data.multi)
+    if data.unseen is None:
+        return validation, score(fitted.corpus_logits[split.test], data.targets[split.test], data.multi)
+    logits = _unseen_logits(recipe, fitted.scorer, data, data.unseen.nodes, linkers, run.device)
+    return validation, score(logits, data.unseen.targets, data.multi)
+
+
+def score(logits: np.ndarray, targets: np.ndarray, multi: bool) -> float:
+    """Accuracy or, with several labels a row, micro-F1, in percent."""
+    if multi:
+        return float(200 * (targets & (logits > 0)).sum() / max(targets.sum() + (logits > 0).sum(), 1))
+    return float(100 * targets[np.arange(len(logits)), logits.argmax(1)].mean())
+
+
+def _unseen_logits(
+    recipe: Recipe, scorer: Scorer, data: Benchmark, unseen: Nodes, linkers: dict[str, Linker], device: str
+) -> np.ndarray:
+    """A network runs over the test graphs' own edges. A model that is tied to its corpus meets them as new rows."""
+    if hasattr(scorer, "logits_apart"):
+        apart = replace(unseen, edges=dict(unseen.edges))
+        link_corpus(apart, recipe.graphs, recipe.graph, Context())
+        return scorer.logits_apart(apart, device)
+    new = replace(unseen, edges={"links": csr_array((len(unseen), len(data.nodes)), dtype=np.float32)})
+    for name, linker in linkers.items():
+        new.edges[name] = linker.connect(new)
+    return scorer.logits(new, device)

@@ -1,0 +1,138 @@
+"""D2GCN's three deep two-channel networks, and HDGCN, the shallow one that they grew from.
+
+A recipe lists two graphs: the structural one, then the semantic one.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import torch
+from pydantic import Field
+from torch import Tensor, nn
+
+from textgraph.errors import TextGraphError
+from textgraph.nn.batch import Batch, Inputs
+from textgraph.nn.dense import Dense
+from textgraph.nn.gcn import GraphConvolution
+from textgraph.nn.network import Network, Rate, Size, Task
+
+
+@dataclass(frozen=True)
+class ChannelSettings:
+    width: Size = 64
+    dropout: Rate = 0.5
+
+
+class ShallowChannel(nn.Module):
+    """Two layers of H' = ReLU(P H W): rows x inputs -> rows x width."""
+
+    def __init__(self, graph: str, inputs: int, settings: ChannelSettings) -> None:
+        super().__init__()
+        self.graph = graph
+        self.first = GraphConvolution(inputs, settings.width, settings.dropout)
+        self.second = GraphConvolution(settings.width, settings.width, settings.dropout)
+
+    def forward(self, x: Inputs, batch: Batch) -> Tensor:
+        return self.second(self.first(x, batch, self.graph).relu(), batch, self.graph).relu()
+
+
+class DeepChannel(nn.Module):
+    """H_0 = X W, then layers of H' = ReLU(P H W) + H: rows x inputs -> rows x width."""
+
+    def __init__(self, graph: str, inputs: int, settings: "D2gcn.Settings") -> None:
+        super().__init__()
+        width, dropout = settings.width, settings.dropout
+        self.graph, self.embed = graph, Dense(inputs, width, dropout)
+        self.layers = nn.ModuleList(GraphConvolution(width, width, dropout) for _ in range(settings.layers))
+
+    def step(self, depth: int, states: Tensor, batch: Batch) -> Tensor:
+        """ReLU(P H W). W is held as a multiple of 2 / layers, or one Adam step in each would blow a deep stack up."""
+        return self.layers[depth](states, batch, self.graph).relu() * (2 / len(self.layers))
+
+    def forward(self, x: Inputs, batch: Batch) -> Tensor:
+        states = self.embed(x)
+        for depth in range(len(self.layers)):
+            states = states + self.step(depth, states, batch)
+        return states
+
+
+class D2gcn(Network):
+    """logits = W [H_structure, H_semantic] + b. The variant names the channel that is deep.
+
+    In the hybrid both are; they swap residuals at layer 2, and a residual layer over both graphs follows them.
+    """
+
+    @dataclass(frozen=True)
+    class Settings(ChannelSettings):
+        variant: Literal["structure", "semantic", "hybrid"] = "hybrid"
+        layers: Annotated[int, Field(ge=2, le=64)] = 4
+
+    def __init__(self, settings: Settings, task: Task) -> None:
+        super().__init__()
+        hybrid, width = settings.variant == "hybrid", 2 * settings.width
+        self.graphs, self.hops = (*task.graphs, *[task.union] * hybrid), settings.layers + hybrid
+        self.channels = nn.ModuleList(
+            (DeepChannel if hybrid or role == settings.variant else ShallowChannel)(graph, task.inputs, settings)
+            for role, graph in zip(("structure", "semantic"), _two_graphs(task), strict=True)
+        )
+        self.top = GraphConvolution(width, width, settings.dropout) if hybrid else None
+        self.output = Dense(width, task.classes, settings.dropout)
+
+    def forward(self, x: Inputs, batch: Batch) -> Tensor:
+        if self.top is None:
+            return self.output(torch.cat([channel(x, batch) for channel in self.channels], 1))
+        states = torch.cat(_crossed(list(self.channels), x, batch), 1)  # type: ignore[arg-type]
+        return self.output(states + self.top(states, batch, self.graphs[-1]).relu())
+
+
+class AttentionGate(nn.Module):
+    """z_v = N alpha_v h_v + sigmoid(W h_v) * h_v, where alpha = softmax over all N nodes of a . ReLU(W h_v + b).
+
+    rows x width -> rows x width. Without the factor N the first term would vanish in a large corpus.
+    """
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.project, self.score = Dense(width, width), Dense(width, 1, bias=False)
+        self.gate = Dense(width, width, bias=False)
+
+    def forward(self, states: Tensor, batch: Batch) -> Tensor:
+        scores = self.score(self.project(states).relu())
+        log_mean = batch.overall(scores.logsumexp(0) - math.log(max(len(scores), 1)))
+        return ((scores - log_mean).exp() + self.gate(states).sigmoid()) * states
+
+
+class Hdgcn(Network):
+    """logits = W [z_structure, z_semantic] + b, where each z is a shallow channel behind attention and a gate."""
+
+    Settings = ChannelSettings
+
+    def __init__(self, settings: ChannelSettings, task: Task) -> None:
+        super().__init__()
+        self.graphs, self.hops = _two_graphs(task), None
+        self.channels = nn.ModuleList(ShallowChannel(graph, task.inputs, settings) for graph in self.graphs)
+        self.gates = nn.ModuleList(AttentionGate(settings.width) for _ in self.graphs)
+        self.output = Dense(2 * settings.width, task.classes, settings.dropout)
+
+    def forward(self, x: Inputs, batch: Batch) -> Tensor:
+        pairs = zip(self.channels, self.gates, strict=True)
+        return self.output(torch.cat([gate(channel(x, batch), batch) for channel, gate in pairs], 1))
+
+
+def _crossed(channels: list[DeepChannel], x: Inputs, batch: Batch) -> list[Tensor]:
+    states = [channel.embed(x) for channel in channels]
+    for depth in range(len(channels[0].layers)):
+        residuals = states[::-1] if depth == 1 else states
+        parts = zip(channels, states, residuals, strict=True)
+        states = [residual + channel.step(depth, own, batch) for channel, own, residual in parts]
+    return states
+
+
+def _two_graphs(task: Task) -> tuple[str, ...]:
+    if len(task.graphs) != 2:
+        raise TextGraphError(
+            f"This model needs a structural graph and a semantic one, and has {', '.join(task.graphs) or 'none'}. "
+            'Try graphs = ["structure", "shared-words"].'
+        )
+    return task.graphs

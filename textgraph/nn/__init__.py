@@ -1,0 +1,1 @@
+"""Graph layers: compiled kernels on the CPU, plain torch operations on a GPU."""

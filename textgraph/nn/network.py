@@ -1,0 +1,41 @@
+"""What the trainer needs of an architecture."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar
+
+from pydantic import Field
+from torch import Tensor, nn
+
+from textgraph.nn.batch import Batch, Inputs
+
+Count = Annotated[int, Field(ge=1)]
+Size = Annotated[int, Field(ge=1, le=4096)]
+Depth = Annotated[int, Field(ge=1, le=64)]
+Rate = Annotated[float, Field(ge=0, lt=1)]
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+@dataclass(frozen=True)
+class Task:
+    inputs: int
+    classes: int
+    graphs: tuple[str, ...]  # those of the recipe that the corpus has
+    multi: bool
+
+    @property
+    def union(self) -> str:
+        """The name of all the graphs joined into one."""
+        return "+".join(self.graphs)
+
+
+class Network(nn.Module):
+    """An architecture. A subclass is built from its `Settings`, which the recipe's [model] table fills, and a Task."""
+
+    Settings: ClassVar[type[Any]]
+    reads_labels: ClassVar[bool] = False
+    graphs: tuple[str, ...]  # those that it reads; "a+b" is the union of two
+    hops: int | None  # how far away a node can affect another's logits; None if every node can
+
+    def forward(self, x: Inputs, batch: Batch) -> Tensor:
+        """Return logits, rows x classes."""
+        raise NotImplementedError
