@@ -73,7 +73,8 @@ class Classifier(nn.Module):
 
 
 def build_network(architecture: str, model: dict[str, Any], task: Task) -> Network:
-    return ARCHITECTURES[architecture](model_settings(architecture, model), task)
+    chosen = model_settings(architecture, model)
+    return ARCHITECTURES[architecture](chosen, task)
 
 
 def model_settings(architecture: str, model: dict[str, Any]) -> Any:
