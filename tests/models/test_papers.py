@@ -48,11 +48,11 @@ def shallow(channel, a):
 
 
 def convolved(channel, depth, h, a):
-    return dense_gcn(channel.layers[depth], h, a).relu() * 2 / len(channel.layers)
+    return dense_gcn(channel.layers[depth], h, a).relu() / len(channel.layers)
 
 
 def deep(channel, a):
-    h = linear(channel.embed, X)
+    h = dense_gcn(channel.first, X, a).relu()
     for depth in range(len(channel.layers)):
         h = convolved(channel, depth, h, a) + h
     return h
@@ -68,10 +68,9 @@ def test_d2gcn_with_one_deep_channel(variant, first, second):
 def test_d2gcn_hybrid():
     model = network("d2gcn", "ab", width=4, layers=3)
     left, right = model.channels
-    s, t = linear(left.embed, X), linear(right.embed, X)
-    s, t = convolved(left, 0, s, A) + s, convolved(right, 0, t, B) + t
-    s, t = convolved(left, 1, s, A) + t, convolved(right, 1, t, B) + s
-    h = torch.cat([convolved(left, 2, s, A) + s, convolved(right, 2, t, B) + t], 1)
+    s, t = dense_gcn(left.first, X, A).relu(), dense_gcn(right.first, X, B).relu()
+    s, t = convolved(left, 0, s, A) + t, convolved(right, 0, t, B) + s
+    h = torch.cat([convolved(left, 1, s, A) + s, convolved(right, 1, t, B) + t], 1)
     assert_close(model([X], BATCH), linear(model.output, dense_gcn(model.top, h, A.maximum(B)).relu() + h))
 
 

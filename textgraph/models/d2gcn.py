@@ -38,22 +38,25 @@ class ShallowChannel(nn.Module):
 
 
 class DeepChannel(nn.Module):
-    """H_0 = X W, then layers of H' = ReLU(P H W) + H: rows x inputs -> rows x width."""
+    """Layers of H' = ReLU(P H W) + H: rows x inputs -> rows x width. The first has no residual, as X is wider."""
 
     def __init__(self, graph: str, inputs: int, settings: "D2gcn.Settings") -> None:
         super().__init__()
         width, dropout = settings.width, settings.dropout
-        self.graph, self.embed = graph, Dense(inputs, width, dropout)
-        self.layers = nn.ModuleList(GraphConvolution(width, width, dropout) for _ in range(settings.layers))
+        self.graph, self.first = graph, GraphConvolution(inputs, width, dropout)
+        self.layers = nn.ModuleList(GraphConvolution(width, width, dropout) for _ in range(settings.layers - 1))
 
-    def step(self, depth: int, states: Tensor, batch: Batch) -> Tensor:
-        """ReLU(P H W). W is held as a multiple of 2 / layers, or one Adam step in each would blow a deep stack up."""
-        return self.layers[depth](states, batch, self.graph).relu() * (2 / len(self.layers))
+    def start(self, x: Inputs, batch: Batch) -> Tensor:
+        return self.first(x, batch, self.graph).relu()
+
+    def step(self, index: int, states: Tensor, batch: Batch) -> Tensor:
+        """ReLU(P H W), with W divided by the number of steps: otherwise Adam's first updates blow a deep stack up."""
+        return self.layers[index](states, batch, self.graph).relu() / len(self.layers)
 
     def forward(self, x: Inputs, batch: Batch) -> Tensor:
-        states = self.embed(x)
-        for depth in range(len(self.layers)):
-            states = states + self.step(depth, states, batch)
+        states = self.start(x, batch)
+        for index in range(len(self.layers)):
+            states = states + self.step(index, states, batch)
         return states
 
 
@@ -121,11 +124,11 @@ class Hdgcn(Network):
 
 
 def _crossed(channels: list[DeepChannel], x: Inputs, batch: Batch) -> list[Tensor]:
-    states = [channel.embed(x) for channel in channels]
-    for depth in range(len(channels[0].layers)):
-        residuals = states[::-1] if depth == 1 else states
+    states = [channel.start(x, batch) for channel in channels]
+    for index in range(len(channels[0].layers)):
+        residuals = states[::-1] if index == 0 else states
         parts = zip(channels, states, residuals, strict=True)
-        states = [residual + channel.step(depth, own, batch) for channel, own, residual in parts]
+        states = [residual + channel.step(index, own, batch) for channel, own, residual in parts]
     return states
 
 
