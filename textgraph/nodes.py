@@ -19,6 +19,12 @@ class Sequences:
     offsets: np.ndarray
     vectors: np.ndarray
 
+    def take(self, rows: np.ndarray) -> "Sequences":
+        from textgraph.text.tokens import gather
+
+        positions, offsets = gather(self.offsets[rows], self.offsets[rows + 1])
+        return Sequences(self.ids[positions], offsets, self.vectors)
+
 
 @stored("nodes")
 @dataclass
@@ -36,6 +42,12 @@ class Nodes:
 
     def __len__(self) -> int:
         return int(next(iter(self.features.values())).shape[0])
+
+    def take(self, rows: np.ndarray) -> "Nodes":
+        """Some of these rows, or repeats of them, with the edges that they receive."""
+        features = {source: matrix[rows] for source, matrix in self.features.items()}
+        edges = {name: graph[rows] for name, graph in self.edges.items()}
+        return Nodes(features, edges, self.sequences and self.sequences.take(rows))
 
 
 @dataclass

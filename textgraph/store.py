@@ -65,6 +65,8 @@ def load(path: Path, kind: type[T]) -> T:
             raise ValueError(f"it holds no {_NAMES[kind]}")
     except TextGraphError:
         raise
+    except OSError as error:
+        raise TextGraphError(f"Cannot read {path}: {error.strerror or error}.") from error
     except (SafetensorError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise TextGraphError(
             f"{path} is damaged or is not a textgraph {_NAMES[kind]} ({error}). Restore a copy, or make it again."
@@ -72,10 +74,21 @@ def load(path: Path, kind: type[T]) -> T:
     return value
 
 
+def stamp(path: Path) -> str:
+    """A saved file's checksum, from its header alone, or "" if it can't be read."""
+    try:
+        with safe_open(path, "numpy") as file:
+            return str((file.metadata() or {}).get("checksum", ""))
+    except (SafetensorError, OSError):
+        return ""
+
+
 def _checksum(arrays: dict[str, np.ndarray]) -> str:
     total = 0
     for name, array in sorted(arrays.items()):
-        total = zlib.crc32(array.reshape(-1).view(np.uint8), zlib.crc32(f"{name}{array.dtype}{array.shape}".encode(), total))
+        total = zlib.crc32(
+            array.reshape(-1).view(np.uint8), zlib.crc32(f"{name}{array.dtype}{array.shape}".encode(), total)
+        )
     return str(total)
 
 

@@ -10,7 +10,7 @@ from textgraph.graphs import behaviour, enhanced, external, similar
 from textgraph.graphs.base import Alias, Context, Linker
 from textgraph.nodes import Nodes
 
-__all__ = ["BUILDERS", "Context", "Linker", "link_corpus"]
+__all__ = ["BUILDERS", "Context", "Linker", "link_corpus", "sources_read"]
 
 BUILDERS: dict[str, ModuleType] = {
     "keyword": similar,
@@ -31,12 +31,29 @@ def builder_settings(name: str, changes: dict[str, dict[str, Any]]) -> Any:
     return recipe.settings(BUILDERS[name].Settings, _PRESETS.get(name, {}) | changes.get(name, {}), f"[graph.{name}]")
 
 
+def sources_read(names: Iterable[str], changes: dict[str, dict[str, Any]]) -> set[str]:
+    """The feature sources and graphs that building these graphs reads. A wrong name or setting is refused."""
+    read: set[str] = set()
+    waiting = [name for name in (*names, *changes) if name not in GIVEN]
+    while waiting:
+        settings = builder_settings(name := waiting.pop(), changes)
+        needs = set(BUILDERS[name].needs(settings)) - read
+        waiting += sorted(needs & BUILDERS.keys())
+        read |= needs
+    return read
+
+
 def link_corpus(
-    corpus: Nodes, names: Iterable[str], changes: dict[str, dict[str, Any]], context: Context
+    corpus: Nodes,
+    names: Iterable[str],
+    changes: dict[str, dict[str, Any]],
+    context: Context,
+    built: dict[str, Linker] | None = None,
 ) -> dict[str, Linker]:
     """Fill `corpus.edges` with the named graphs and those they need, skipping any whose source is absent.
 
-    The linkers come back in the order in which new rows must be connected.
+    The linkers come back in the order in which new rows must be connected. `built` holds the linkers of graphs
+    that the corpus already has at their default settings.
     """
     linkers: dict[str, Linker] = {}
 
@@ -48,9 +65,15 @@ def link_corpus(
             if link(origin):
                 linkers[name], corpus.edges[name] = Alias(origin), corpus.edges[origin]
             return name in linkers
+        if built and name in built and not changes.get(name):
+            linkers[name] = built[name]
+            return True
+        corpus.edges.pop(name, None)
         settings = builder_settings(name, changes)
         needed = BUILDERS[name].needs(settings)
-        if all(need in corpus.features or (need != name and need in (*BUILDERS, *GIVEN) and link(need)) for need in needed):
+        if all(
+            need in corpus.features or (need != name and need in (*BUILDERS, *GIVEN) and link(need)) for need in needed
+        ):
             linkers[name], corpus.edges[name] = BUILDERS[name].fit(corpus, settings, context)
         return name in linkers
 

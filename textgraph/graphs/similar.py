@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from scipy.sparse import csr_array
 
+from textgraph.errors import TextGraphError
 from textgraph.graphs.base import Context
-from textgraph.graphs.neighbours import nearest, undirected
-from textgraph.nodes import Matrix, Nodes
+from textgraph.graphs.neighbours import Index, index_of, search, undirected
+from textgraph.nodes import Nodes
 from textgraph.store import stored
 
 
@@ -14,6 +15,11 @@ from textgraph.store import stored
 class Settings:
     source: str = "words"
     neighbours: int = 15
+    depth: int = 200  # corpus rows visited for each of a row's words
+
+    def __post_init__(self) -> None:
+        if not (1 <= self.neighbours <= 1_000 and 1 <= self.depth <= 100_000):
+            raise TextGraphError("neighbours must be from 1 to 1,000, and depth from 1 to 100,000")
 
 
 @stored("similar-rows")
@@ -21,10 +27,10 @@ class Settings:
 class SimilarRows:
     source: str
     neighbours: int
-    keys: Matrix
+    index: Index
 
     def connect(self, new: Nodes) -> csr_array:
-        return nearest(new.features[self.source], self.keys, self.neighbours)
+        return search(self.index, new.features[self.source], self.neighbours)
 
 
 def needs(settings: Settings) -> tuple[str, ...]:
@@ -33,4 +39,5 @@ def needs(settings: Settings) -> tuple[str, ...]:
 
 def fit(corpus: Nodes, settings: Settings, context: Context) -> tuple[SimilarRows, csr_array]:
     keys, k = corpus.features[settings.source], settings.neighbours
-    return SimilarRows(settings.source, k, keys), undirected(nearest(keys, keys, k, skip_self=True), 2 * k)
+    index = index_of(keys, settings.depth)
+    return SimilarRows(settings.source, k, index), undirected(search(index, keys, k, skip_self=True), 2 * k)

@@ -38,3 +38,4 @@ class Fitted:
     held_out_logits: np.ndarray
     shares: np.ndarray | None = None  # the classes' estimated shares of the corpus, if the model estimates them
     notes: list[str] = field(default_factory=list)  # short facts for `train` to show
+    baseline_logits: np.ndarray | None = None  # the linear model's for the same held-out rows, if training made them

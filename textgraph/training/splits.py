@@ -1,8 +1,29 @@
 """Folds of the labelled rows."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from textgraph.nodes import Labels
+
+_FOLDS = 5
+_ENOUGH_HELD_OUT = 2_500
+_MAX_HELD_OUT = 10_000
+
+
+@dataclass
+class Fold:
+    taught: np.ndarray  # positions in `labels.known`
+    held_out: np.ndarray  # corpus rows
+
+
+def rotations(labels: Labels, seed: int) -> list[Fold]:
+    """Return as many folds as it takes to hold out enough rows, then one that is taught every label."""
+    count = max(_FOLDS, len(labels.known) // _MAX_HELD_OUT)
+    fold = folds(labels, count, seed)
+    sizes = np.bincount(fold[fold >= 0], minlength=count)
+    used = np.flatnonzero((sizes > 0) & (sizes < len(fold)) & (np.cumsum(sizes) - sizes < _ENOUGH_HELD_OUT))
+    return [Fold(np.flatnonzero(fold != number), labels.known[fold == number]) for number in [*used, count]]
 
 
 def folds(labels: Labels, count: int, seed: int) -> np.ndarray:

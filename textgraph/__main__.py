@@ -1,0 +1,3 @@
+from textgraph.cli import main
+
+main()

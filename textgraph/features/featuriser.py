@@ -1,0 +1,65 @@
+"""Every feature source that is learnt from the corpus's own text."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from textgraph.features.contrastive import contrastive_table
+from textgraph.features.lsa import latent_table
+from textgraph.features.projection import Projection
+from textgraph.features.spelling import Spellings, spell
+from textgraph.features.tfidf import Tfidf, inverse_frequency
+from textgraph.features.words import Vocabulary, is_content, kept_offsets, word_counts
+from textgraph.linalg import unit_rows, with_data
+from textgraph.models.base import Progress
+from textgraph.nodes import Matrix, Nodes, Sequences
+from textgraph.store import stored
+from textgraph.text import PUNCTUATION, Keywords, Tokens
+
+SOURCES = ("tfidf", "words", "keywords", "topics", "lsa", "word2vec", "bilstm", "encoder")
+
+
+@stored("featuriser")
+@dataclass
+class Featuriser:
+    vocabulary: Vocabulary
+    tfidf: Tfidf
+    projections: dict[str, Projection] = field(default_factory=dict)
+
+    @classmethod
+    def fit(cls, tokens: Tokens, links: csr_array | None, seed: int, progress: Progress) -> "Featuriser":
+        progress("Counting terms", 0)
+        spellings, tfidf = spell(tokens.words), Tfidf.fit(tokens)
+        wide, counts = tfidf(tokens, spellings), word_counts(tokens, tokens.kinds != PUNCTUATION)
+        idf = inverse_frequency(np.bincount(counts.indices, minlength=counts.shape[1]), len(tokens))
+        words = unit_rows(with_data(counts, (1 + np.log(counts.data)) * idf[counts.indices]))
+        tables = {
+            "lsa": latent_table(wide, seed),
+            "topics": contrastive_table(
+                words, tfidf.of_words(spellings), links, seed, partial(progress, "Learning topics")
+            ),
+        }
+        projections = {name: Projection.fit("tfidf", table, wide) for name, table in tables.items()}
+        return cls(Vocabulary.fit(tokens), tfidf, projections)
+
+    def __call__(self, tokens: Tokens, spellings: Spellings, keywords: Keywords, sources: Collection[str]) -> Nodes:
+        """Return the lexical sources, and whichever of the others are named. The encoder's is added apart."""
+        content, columns = is_content(tokens), self.vocabulary.columns(tokens.words)
+        features: dict[str, Matrix] = {
+            "tfidf": self.tfidf(tokens, spellings),
+            "words": self.vocabulary.weigh(self.vocabulary.renumber(word_counts(tokens, content), columns)),
+            "keywords": unit_rows(self.vocabulary.renumber(keywords.weights, columns)),
+        }
+        for name, projection in self.projections.items():
+            if name in sources:
+                features[name] = projection(features[projection.source])
+        if "bilstm" not in sources:
+            return Nodes(features)
+        known = content & (columns[tokens.ids] >= 0)
+        offsets, vectors = kept_offsets(tokens.offsets, known), self.projections["word2vec"].vectors
+        return Nodes(
+            features, sequences=Sequences(columns[tokens.ids[known]], offsets.astype(np.int64), unit_rows(vectors))
+        )

@@ -1,0 +1,75 @@
+"""The terms that a word is made of, as 64-bit hashes: itself, and its character n-grams.
+
+A Chinese word gives its characters and their pairs; any other gives the 3- to 5-grams of `<word>`.
+The hashes are saved with a model, so they never change.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from textgraph.jit import kernel
+from textgraph.text.normalisation import has_chinese
+from textgraph.text.tokens import offsets_of
+
+_PRIME = np.uint64(0x9E3779B97F4A7C15)
+_WHOLE_WORD, _GRAM = np.uint64(1), np.uint64(2)
+_LONGEST_SPELT = 40  # past this a "word" is a URL or a blob, and only its start is spelt out
+
+
+@dataclass
+class Spellings:
+    """Word w's terms are `terms[offsets[w]:offsets[w + 1]]`, and the first is the word itself."""
+
+    terms: np.ndarray
+    offsets: np.ndarray
+    chinese: np.ndarray
+    first: np.ndarray  # each word's first and last code points
+    last: np.ndarray
+
+    def across(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        """The term that spans two adjacent words: a pair of characters in Chinese, a pair of words elsewhere."""
+        whole = self.terms[self.offsets[:-1]]
+        characters = _extend(_extend(np.full(len(self.last), _GRAM), self.last)[left], self.first[right])
+        return np.where(self.chinese[left] & self.chinese[right], characters, _extend(whole[left], whole[right]))
+
+
+def spell(words: list[str]) -> Spellings:
+    chinese = np.fromiter(map(bool, map(has_chinese, words)), bool, len(words))
+    codes = np.frombuffer("".join(f"<{word}>" for word in words).encode("utf-32-le"), np.uint32).astype(np.uint64)
+    bounds = offsets_of([len(word) + 2 for word in words])
+    terms, offsets = _spell(codes, bounds, chinese)
+    return Spellings(terms, offsets, chinese, codes[bounds[:-1] + 1], codes[bounds[1:] - 2])
+
+
+@kernel
+def _extend(hashed: np.ndarray, code: np.ndarray) -> np.ndarray:
+    mixed = (hashed * _PRIME + code) * _PRIME
+    return mixed ^ (mixed >> np.uint64(29))
+
+
+@kernel
+def _spell(codes: np.ndarray, bounds: np.ndarray, chinese: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    terms = np.empty(3 * len(codes), np.uint64)
+    offsets = np.zeros(len(bounds), np.int64)
+    count = 0
+    for word in range(len(chinese)):
+        start, end = bounds[word], bounds[word + 1]
+        hashed = _WHOLE_WORD
+        for at in range(start, end):
+            hashed = _extend(hashed, codes[at])
+        terms[count] = hashed
+        count += 1
+        shortest, longest = 3, 5
+        if chinese[word]:
+            start, end, shortest, longest = start + 1, end - 1, 1, 2
+        end = min(end, start + _LONGEST_SPELT)
+        for first in range(start, end):
+            hashed = _GRAM
+            for at in range(first, min(first + longest, end)):
+                hashed = _extend(hashed, codes[at])
+                if at - first + 1 >= shortest:
+                    terms[count] = hashed
+                    count += 1
+        offsets[word + 1] = count
+    return terms[:count], offsets

@@ -1,0 +1,169 @@
+"""The wide lexical source: sublinear TF-IDF of words, and of character n-grams and word pairs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from textgraph.features.spelling import Spellings, spell
+from textgraph.jit import kernel
+from textgraph.linalg import unit_rows, with_data
+from textgraph.store import stored
+from textgraph.text import PUNCTUATION, Tokens
+
+_MAX_TERMS = 250_000
+_SMALL_CORPUS = 1_000  # below this many rows, a term that only one row has is worth keeping
+
+
+@stored("tfidf")
+@dataclass
+class Tfidf:
+    terms: np.ndarray  # sorted hashes; a term's position is its column
+    whole: np.ndarray  # bool: the term is a whole word
+    counts: np.ndarray  # the corpus rows that hold each term
+    rows: int
+
+    @classmethod
+    def fit(cls, tokens: Tokens) -> "Tfidf":
+        spellings = spell(tokens.words)
+        joints, joined = _joints(tokens, spellings)
+        terms = _distinct(np.concatenate([spellings.terms, joints[joined]]))
+        counts = np.bincount(_count(terms, tokens, spellings).indices, minlength=len(terms))
+        kept = np.sort(np.argsort(-counts, kind="stable")[:_MAX_TERMS])
+        kept = kept[counts[kept] >= cls.fewest_rows(len(tokens))]
+        whole = np.isin(terms[kept], spellings.terms[spellings.offsets[:-1]])
+        return cls(terms[kept], whole, counts[kept].astype(np.int32), len(tokens))
+
+    @staticmethod
+    def fewest_rows(rows: int) -> int:
+        """How many of a corpus's rows must hold a term."""
+        return 1 if rows < _SMALL_CORPUS else 2
+
+    @property
+    def idf(self) -> np.ndarray:
+        return inverse_frequency(self.counts, self.rows)
+
+    def __call__(self, tokens: Tokens, spellings: Spellings) -> csr_array:
+        """Words and the other terms weigh the same in each row, which has length 1."""
+        counts = _count(self.terms, tokens, spellings)
+        if not len(self.terms) == len(self.whole) == len(self.counts):
+            raise ValueError("the vocabulary's arrays differ in length")
+        _weigh(counts.indptr, counts.indices, counts.data, self.idf, self.whole)
+        return counts
+
+    def of_words(self, spellings: Spellings) -> csr_array:
+        """Words x terms: what each word alone is made of. Its own term and its n-grams each have length 1."""
+        columns = _find(self.terms, spellings.terms)
+        found = csr_array(
+            (columns >= 0, columns.clip(0), spellings.offsets),
+            (len(spellings.chinese), max(len(self.terms), 1)),
+            np.float32,
+        )
+        found.sum_duplicates()
+        found.eliminate_zeros()
+        found.resize(len(spellings.chinese), len(self.terms))
+        whole = self.whole[found.indices]
+        grams = unit_rows(with_data(found, found.data * self.idf[found.indices] * ~whole))
+        return with_data(found, np.where(whole, np.float32(1), grams.data))
+
+    def corpus_counts(self, spellings: Spellings) -> np.ndarray:
+        """For each of the spellings' terms, the corpus rows that hold it."""
+        return np.append(self.counts, 0)[_find(self.terms, spellings.terms)]
+
+
+def inverse_frequency(counts: np.ndarray, rows: int) -> np.ndarray:
+    return (np.log((rows + 1) / (counts + 1)) + 1).astype(np.float32)
+
+
+def _distinct(values: np.ndarray) -> np.ndarray:
+    values.sort()
+    return values[np.append(True, values[1:] != values[:-1])[: len(values)]]
+
+
+def _joints(tokens: Tokens, spellings: Spellings) -> tuple[np.ndarray, np.ndarray]:
+    """For each token, the term that spans it and the one before, and whether there is such a term."""
+    wordlike = tokens.kinds != PUNCTUATION
+    joined = wordlike & np.roll(wordlike, 1)
+    joined[tokens.offsets[tokens.offsets < len(joined)]] = False
+    return spellings.across(np.roll(tokens.ids, 1), tokens.ids), joined
+
+
+def _count(terms: np.ndarray, tokens: Tokens, spellings: Spellings) -> csr_array:
+    joints, joined = _joints(tokens, spellings)
+    joint_columns = np.where(joined, _find(terms, joints), np.int32(-1))
+    columns = _find(terms, spellings.terms)
+    by_row = np.diff(np.append(0, np.cumsum(np.diff(spellings.offsets)[tokens.ids] + 1))[tokens.offsets])
+    room = int(np.minimum(by_row, len(terms)).sum())
+    data, indices = np.empty(room, np.float32), np.empty(room, np.int32)
+    indptr = np.zeros(len(tokens) + 1, np.int32 if room < 2**31 else np.int64)
+    _tally(tokens.ids, tokens.offsets, joint_columns, columns, spellings.offsets, len(terms), data, indices, indptr)
+    return csr_array((data[: indptr[-1]], indices[: indptr[-1]], indptr), (len(tokens), len(terms)))
+
+
+@kernel
+def _find(terms: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """Each wanted hash's position in `terms`, or -1. Hashes are spread evenly, so their top bits lead to them."""
+    bits = 1
+    while 1 << bits < len(terms):
+        bits += 1
+    shift = np.uint64(64 - bits)
+    starts = np.zeros((1 << bits) + 1, np.int32)
+    for term in terms:
+        starts[np.int64(term >> shift) + 1] += 1
+    for bucket in range(1 << bits):
+        starts[bucket + 1] += starts[bucket]
+    found = np.empty(len(wanted), np.int32)
+    for at in range(len(wanted)):
+        bucket = np.int64(wanted[at] >> shift)
+        found[at] = -1
+        for column in range(starts[bucket], starts[bucket + 1]):
+            if terms[column] == wanted[at]:
+                found[at] = column
+    return found
+
+
+@kernel
+def _tally(
+    ids: np.ndarray,
+    offsets: np.ndarray,
+    joint_columns: np.ndarray,
+    columns: np.ndarray,
+    word_offsets: np.ndarray,
+    width: int,
+    data: np.ndarray,
+    indices: np.ndarray,
+    indptr: np.ndarray,
+) -> None:
+    place = np.zeros(width, np.int64)  # one past where each column was last written
+    count = 0
+    for row in range(len(offsets) - 1):
+        start = count
+        for token in range(offsets[row], offsets[row + 1]):
+            end = word_offsets[ids[token] + 1]
+            for at in range(word_offsets[ids[token]], end + 1):
+                column = columns[at] if at < end else joint_columns[token]
+                if column < 0:
+                    continue
+                if place[column] > start:
+                    data[place[column] - 1] += 1
+                else:
+                    data[count], indices[count] = 1, column
+                    count += 1
+                    place[column] = count
+        indptr[row + 1] = count
+
+
+@kernel
+def _weigh(indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, idf: np.ndarray, whole: np.ndarray) -> None:
+    for row in range(len(indptr) - 1):
+        words = others = 0.0
+        for at in range(indptr[row], indptr[row + 1]):
+            data[at] = idf[indices[at]] * (1 + np.log(data[at]) if data[at] > 1 else 1)
+            if whole[indices[at]]:
+                words += data[at] ** 2
+            else:
+                others += data[at] ** 2
+        halves = 2 if words and others else 1
+        word_scale, other_scale = 1 / np.sqrt(halves * words), 1 / np.sqrt(halves * others)
+        for at in range(indptr[row], indptr[row + 1]):
+            data[at] *= word_scale if whole[indices[at]] else other_scale

@@ -1,0 +1,1 @@
+"""The stages joined up: `build` a corpus, `train` a model on it, and `classify` new texts."""

@@ -1,0 +1,158 @@
+"""The work that needs no labels: tokens, keywords, features and graphs."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import astuple, dataclass, field, replace
+from functools import partial
+from hashlib import blake2b
+from itertools import pairwise
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from textgraph import __version__
+from textgraph.corpus import Columns, Corpus
+from textgraph.features.encoder import Encoder
+from textgraph.features.featuriser import Featuriser
+from textgraph.graphs import Context, Linker, link_corpus
+from textgraph.graphs.links import corpus_links
+from textgraph.models.base import Run
+from textgraph.pipeline.stages import Reading, Stages, digests
+from textgraph.pipeline.workers import Workers, open_workers
+from textgraph.store import stored
+from textgraph.text import PUNCTUATION, KeywordExtractor, Tokenizer, Tokens
+
+_BATCH_ROWS, _BATCH_CHARS = 10_000, 1_000_000
+
+
+@stored("analysis")
+@dataclass
+class Analysis:
+    """All that depends on the texts and links alone."""
+
+    fingerprint: str
+    stages: Stages
+    tokens: Tokens
+    groups: np.ndarray  # repeats of one text share a number
+    embeddings: np.ndarray | None  # the encoder's
+    edges: dict[str, csr_array] = field(default_factory=dict)
+    linkers: dict[str, Linker] = field(default_factory=dict)
+
+    def read(self, sources: Collection[str], stages: Stages | None = None) -> Reading:
+        reading = (stages or self.stages).read_tokens(self.tokens, sources, self.embeddings, own_corpus=True)
+        reading.nodes.edges = dict(self.edges)
+        return reading
+
+
+@stored("build")
+@dataclass
+class Build:
+    ids: list[str]
+    texts: list[str]
+    labels: list[str]  # each row's labels, joined by "|"
+    digests: np.ndarray
+    synonyms: list[list[str]]
+    columns: Columns
+    analysis: Analysis
+
+
+@dataclass(frozen=True)
+class BuildOptions:
+    tokenizer: str = "jieba"
+    ltp_model: str = Tokenizer.ltp_model
+    encoder: str | None = None
+    scheduler: str | None = None
+
+
+def build(corpus: Corpus, options: BuildOptions, run: Run, earlier: Build | None = None) -> Build:
+    """Analyse a corpus. An earlier build lends all its work if only labels changed, and otherwise its embeddings."""
+    tokenizer = Tokenizer(options.tokenizer, corpus.userdict, corpus.stopwords, options.ltp_model)
+    encoder = Encoder(options.encoder) if options.encoder else None
+    hashes, links = digests(corpus.texts), corpus_links(corpus.links, len(corpus.texts))
+    choices = repr((__version__, astuple(tokenizer), encoder and encoder.identity(), run.seed)).encode(
+        "utf-8", "replace"
+    )
+    fingerprint = blake2b(
+        b"".join([choices, hashes.tobytes(), links.indptr.tobytes(), links.indices.tobytes()])
+    ).hexdigest()
+    if earlier and earlier.analysis.fingerprint == fingerprint:
+        analysis = earlier.analysis
+    else:
+        tokenizer.check()
+        with open_workers(options.scheduler) as workers:
+            embeddings = encoder and _embed(encoder, corpus.texts, hashes, earlier, workers, run)
+            tokens = tokenise(tokenizer, corpus.texts, workers, run)
+        analysis = _analyse(fingerprint, tokenizer, tokens, encoder, embeddings, links, run)
+    labels = ["|".join(row) for row in corpus.labels]
+    return Build(corpus.ids, corpus.texts, labels, hashes, corpus.synonyms, corpus.columns, analysis)
+
+
+def tokenise(tokenizer: Tokenizer, texts: Sequence[str], workers: Workers, run: Run) -> Tokens:
+    parts = []
+    for done, tokens in workers.map(Tokenizer.__call__, tokenizer, _batches(texts, _BATCH_ROWS)):
+        parts.append(tokens)
+        run.progress("Tokenising", done)
+    return Tokens.concatenate(parts)
+
+
+def _batches(texts: Sequence[str], rows: int) -> Iterator[tuple[float, Sequence[str]]]:
+    """Yield each batch, after the share of the texts that is done once it is."""
+    load = np.cumsum([1 / rows + len(text) / _BATCH_CHARS for text in texts])
+    bounds = [0, *(np.flatnonzero(np.diff(load.astype(int))) + 1).tolist(), len(texts)]
+    return ((end / len(texts), texts[start:end]) for start, end in pairwise(bounds) if start < end)
+
+
+def _embed(
+    encoder: Encoder, texts: list[str], hashes: np.ndarray, earlier: Build | None, workers: Workers, run: Run
+) -> np.ndarray:
+    """Embed each distinct text that the earlier build has not, and set the encoder's centre."""
+    found: dict[int, np.ndarray] = {}
+    encoder.version = encoder.identity()
+    if (
+        earlier
+        and (old := earlier.analysis).embeddings is not None
+        and old.stages.encoder
+        and old.stages.encoder.version == encoder.version
+    ):
+        found = dict(zip(earlier.digests.tolist(), old.embeddings, strict=True))
+    missing = {digest: text for digest, text in zip(hashes.tolist(), texts, strict=True) if digest not in found}
+    fresh: list[np.ndarray] = []
+    run.progress("Embedding", 0)
+    work = partial(Encoder.embed, device=run.device, exact=False)
+    for done, vectors in workers.map(work, encoder, _batches(list(missing.values()), 1_000)):
+        fresh.extend(vectors)
+        run.progress("Embedding", done)
+    found |= dict(zip(missing, fresh, strict=True))
+    return np.stack([found[digest] for digest in hashes.tolist()])
+
+
+def _analyse(
+    fingerprint: str,
+    tokenizer: Tokenizer,
+    tokens: Tokens,
+    encoder: Encoder | None,
+    embeddings: np.ndarray | None,
+    links: csr_array,
+    run: Run,
+) -> Analysis:
+    if encoder and embeddings is not None:
+        encoder = replace(encoder, centre=embeddings.mean(0))
+    stages = Stages(
+        tokenizer, KeywordExtractor.fit(tokens), Featuriser.fit(tokens, links, run.seed, run.progress), encoder
+    )
+    analysis = Analysis(
+        fingerprint, stages, tokens, _repeats(tokens), embeddings, {"links": links} if links.nnz else {}
+    )
+    run.progress("Finding neighbours", 0)
+    nodes = analysis.read(["encoder"]).nodes
+    analysis.linkers = link_corpus(nodes, ["keyword", "knn", "encoder"], {}, Context())
+    analysis.edges = nodes.edges
+    return analysis
+
+
+def _repeats(tokens: Tokens) -> np.ndarray:
+    """Number the rows so that those with the same words in the same order agree, whatever their punctuation."""
+    wordlike = tokens.kinds != PUNCTUATION
+    words, bounds = tokens.ids[wordlike].tobytes(), 4 * np.append(0, np.cumsum(wordlike))[tokens.offsets]
+    first: dict[bytes | int, int] = {}
+    rows = enumerate(pairwise(bounds.tolist()))
+    return np.array([first.setdefault(words[start:end] or row, row) for row, (start, end) in rows], np.int64)

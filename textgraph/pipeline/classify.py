@@ -1,0 +1,26 @@
+"""Stream a file's rows through a model."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from scipy.sparse import csr_array
+
+from textgraph.corpus import Batch, Rows
+from textgraph.pipeline.model import Model, Predictions
+from textgraph.pipeline.new_links import NewLinks
+from textgraph.pipeline.workers import open_workers
+
+BATCH_ROWS = 8_000
+
+
+def classify(
+    model: Model, rows: Rows, links: NewLinks | None = None, device: str = "auto", scheduler: str | None = None
+) -> Iterator[tuple[Batch, Predictions]]:
+    """Yield each batch with its predictions, in order. Only a few batches are in memory at once."""
+    jobs = ((batch, (batch.texts, links and links.edges(batch.ids))) for batch in rows)
+    with open_workers(scheduler) as workers:
+        yield from workers.map(partial(_predict, device=device), model, jobs)
+
+
+def _predict(model: Model, job: tuple[Sequence[str], csr_array | None], device: str) -> Predictions:
+    return model.predict(*job, device)

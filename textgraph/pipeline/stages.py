@@ -1,0 +1,53 @@
+"""The fitted stages that take texts to features. The corpus and new texts pass through the same ones."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+
+import numpy as np
+
+from textgraph.corpus import Columns
+from textgraph.features.encoder import Encoder
+from textgraph.features.familiarity import familiarity
+from textgraph.features.featuriser import Featuriser
+from textgraph.features.spelling import spell
+from textgraph.nodes import Nodes
+from textgraph.store import stored
+from textgraph.text import KeywordExtractor, Tokenizer, Tokens
+
+stored("columns")(Columns)  # here, so that reading a table never imports the saved format
+
+
+@dataclass
+class Reading:
+    nodes: Nodes
+    keywords: list[str]  # each row's phrases, joined by "|"
+    familiarity: np.ndarray
+
+
+@stored("stages")
+@dataclass
+class Stages:
+    tokenizer: Tokenizer
+    extractor: KeywordExtractor
+    featuriser: Featuriser
+    encoder: Encoder | None = None
+
+    def read(self, texts: Sequence[str], sources: Collection[str], device: str = "auto") -> Reading:
+        embeddings = self.encoder.embed(texts, device) if self.encoder and "encoder" in sources else None
+        return self.read_tokens(self.tokenizer(texts), sources, embeddings)
+
+    def read_tokens(
+        self, tokens: Tokens, sources: Collection[str], embeddings: np.ndarray | None, own_corpus: bool = False
+    ) -> Reading:
+        keywords, spellings = self.extractor.extract(tokens), spell(tokens.words)
+        nodes = self.featuriser(tokens, spellings, keywords, sources)
+        if self.encoder and embeddings is not None and "encoder" in sources:
+            nodes.features["encoder"] = self.encoder.features(embeddings)
+        return Reading(nodes, keywords.phrases, familiarity(tokens, spellings, self.featuriser.tfidf, own_corpus))
+
+
+def digests(texts: Sequence[str]) -> np.ndarray:
+    """A 64-bit hash of each text."""
+    hashes = (blake2b(text.strip().encode("utf-8", "surrogatepass"), digest_size=8).digest() for text in texts)
+    return np.frombuffer(b"".join(hashes), np.uint64).copy()

@@ -1,0 +1,120 @@
+"""The work that needs labels, and whatever else a recipe needs from the stored tokens."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from textgraph.errors import TextGraphError
+from textgraph.features import word2vec
+from textgraph.features.featuriser import SOURCES
+from textgraph.features.projection import Projection
+from textgraph.graphs import BUILDERS, GIVEN, Context, Linker, link_corpus, sources_read
+from textgraph.models import check_recipe, fit_model, linear
+from textgraph.models.base import Run
+from textgraph.nodes import Labels, Nodes
+from textgraph.pipeline.build import Build
+from textgraph.pipeline.labels import label_matrix, trainable_classes
+from textgraph.pipeline.model import Model, Record
+from textgraph.pipeline.stages import Stages
+from textgraph.recipe import Recipe, settings
+from textgraph.text import normalise
+from textgraph.training.calibration import calibrate
+from textgraph.training.shares import class_weights
+
+_UNFAMILIAR_SHARE = 0.01  # of the corpus's own rows
+_NAMES_A_TOPIC = re.compile(r"[^\W\d_]{2}").search  # unlike the codes 3, B and C14
+
+
+@dataclass
+class Prepared:
+    """A build as one recipe sees it."""
+
+    stages: Stages
+    sources: list[str]
+    nodes: Nodes
+    linkers: dict[str, Linker]
+    familiarity: np.ndarray
+    notes: list[str]
+
+
+def train(build: Build, recipe: Recipe, run: Run) -> Model:
+    classes = trainable_classes(build.labels)
+    prepared = prepare(build, recipe, run)
+    labels = labels_of(build, classes, prepared, run.device)
+    fitted = fit_model(recipe, prepared.nodes, labels, run)
+    truth = labels.targets[fitted.held_out]
+    weights = np.ones(len(truth)) if fitted.shares is None else class_weights(truth, fitted.shares)
+    baseline = fitted.baseline_logits
+    if baseline is None:
+        baseline = linear.baseline_logits(prepared.nodes, labels, fitted.held_out, run.seed)
+    notes = prepared.notes + fitted.notes
+    record = Record(
+        build.ids,
+        build.digests,
+        build.labels,
+        fitted.corpus_logits,
+        fitted.held_out,
+        fitted.held_out_logits,
+        baseline,
+        weights,
+        notes,
+    )
+    named = {*recipe.graphs, *sources_read(recipe.graphs, recipe.graph)}
+    return Model(
+        name=recipe.name,
+        classes=classes,
+        stages=prepared.stages,
+        sources=prepared.sources,
+        linkers=prepared.linkers,
+        uses_links="links" in prepared.nodes.edges and bool(named & set(GIVEN)),
+        scorer=fitted.scorer,
+        calibration=calibrate(fitted.held_out_logits, truth, weights, labels.multi),
+        least_familiar=max(float(np.quantile(prepared.familiarity, _UNFAMILIAR_SHARE)), 0.25),
+        columns=build.columns,
+        record=record,
+    )
+
+
+def sources_of(recipe: Recipe) -> list[str]:
+    """Every feature source that a recipe reads. Whatever is wrong with the recipe is refused here."""
+    check_recipe(recipe)
+    settings(word2vec.Settings, recipe.word2vec, "[word2vec]")
+    read = sources_read(recipe.graphs, recipe.graph) - {*BUILDERS, *GIVEN} | set(recipe.features)
+    for source in sorted(read - set(SOURCES)):
+        raise TextGraphError(f"{recipe.name} reads {source!r}, but the feature sources are {', '.join(SOURCES)}.")
+    if "encoder" in recipe.graphs:
+        read.add("encoder")
+    if "bilstm" in read or "external" in recipe.graphs:
+        read.add("word2vec")
+    return sorted(read)
+
+
+def prepare(build: Build, recipe: Recipe, run: Run) -> Prepared:
+    analysis, sources = build.analysis, sources_of(recipe)
+    featuriser, vectors = analysis.stages.featuriser, None
+    projections = {name: projection for name, projection in featuriser.projections.items() if name in sources}
+    if "word2vec" in sources:
+        run.progress("Learning word vectors", 0)
+        chosen = settings(word2vec.Settings, recipe.word2vec, "[word2vec]")
+        vectors = word2vec.word_vectors(analysis.tokens, featuriser.vocabulary.words, chosen, run.seed)
+        projections["word2vec"] = Projection.fit("words", vectors, analysis.read([]).nodes.features["words"])
+    encoder = analysis.stages.encoder if "encoder" in sources else None
+    stages = replace(analysis.stages, featuriser=replace(featuriser, projections=projections), encoder=encoder)
+    run.progress("Reading the corpus", 0)
+    reading, notes = analysis.read(sources, stages), list[str]()
+    synonyms = [featuriser.vocabulary.columns(list(map(normalise, group))) for group in build.synonyms]
+    context = Context(
+        featuriser.vocabulary.words, vectors, [group[group >= 0].tolist() for group in synonyms], notes.append
+    )
+    linkers = link_corpus(reading.nodes, recipe.graphs, recipe.graph, context, analysis.linkers)
+    return Prepared(stages, sources, reading.nodes, linkers, reading.familiarity, notes)
+
+
+def labels_of(build: Build, classes: list[str], prepared: Prepared, device: str = "auto") -> Labels:
+    targets = label_matrix(build.labels, classes)
+    names = [name.replace("_", " ") if _NAMES_A_TOPIC(name) else "" for name in classes]
+    hints = prepared.stages.read(names, prepared.sources, device).nodes
+    return Labels(
+        targets, np.flatnonzero(targets.any(1)), bool(targets.sum(1).max() > 1), build.analysis.groups, hints=hints
+    )

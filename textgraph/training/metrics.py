@@ -1,0 +1,43 @@
+"""Scores of predicted label sets against true ones. Both are bool arrays, rows x classes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass
+class Scores:
+    """In percent. `macro_f1` is the mean over the classes that some row has."""
+
+    accuracy: float  # of the whole label set
+    micro_f1: float
+    macro_f1: float
+    precision: np.ndarray  # for each class
+    recall: np.ndarray
+    f1: np.ndarray
+    support: np.ndarray
+
+
+def score(truth: np.ndarray, said: np.ndarray, weights: np.ndarray | None = None) -> Scores:
+    weights = np.ones(len(truth)) if weights is None else weights
+    hits, true, claimed = (weights @ rows for rows in (truth & said, truth, said))
+    f1 = _percent(2 * hits, true + claimed)
+    return Scores(
+        float(_percent(weights @ (truth == said).all(1), weights.sum())),
+        float(_percent(2 * hits.sum(), true.sum() + claimed.sum())),
+        float(f1[true > 0].mean()) if true.any() else 0.0,
+        _percent(hits, claimed),
+        _percent(hits, true),
+        f1,
+        truth.sum(0),
+    )
+
+
+def decide(logits: np.ndarray, multi: bool) -> np.ndarray:
+    """Each row's best class and, with several labels a row, every other that is more likely than not."""
+    best = np.arange(logits.shape[1]) == logits.argmax(1)[:, None]
+    return best | (logits > 0) if multi else best
+
+
+def _percent(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    return 100 * part / np.maximum(whole, 1e-12)
