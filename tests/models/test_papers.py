@@ -66,9 +66,9 @@ def test_d2gcn_with_one_deep_channel(variant, first, second):
 
 
 def test_d2gcn_hybrid():
-    model = network("d2gcn", "ab", width=4, layers=3)
+    model = network("d2gcn", "ab", width=4, layers=3, semantic_gain=0.5)
     left, right = model.channels
-    s, t = dense_gcn(left.first, X, A).relu(), dense_gcn(right.first, X, B).relu()
+    s, t = dense_gcn(left.first, X, A).relu(), 0.5 * dense_gcn(right.first, X, B).relu()
     s, t = convolved(left, 0, s, A) + t, convolved(right, 0, t, B) + s
     h = torch.cat([convolved(left, 1, s, A) + s, convolved(right, 1, t, B) + t], 1)
     assert_close(model([X], BATCH), linear(model.output, dense_gcn(model.top, h, A.maximum(B)).relu() + h))
@@ -102,5 +102,5 @@ def test_mdgat(multi):
     for types, nodes in zip(model.types, model.nodes, strict=True):
         logits = linear(model.output, h)[4:]
         categories = torch.cat([labels, one_hot(logits.argmax(1), 3) | (multi & (logits > 0))])
-        h = by_type(types, h, categories).relu() + dense_gat(nodes, h, A, slope=1).relu() + 0.5 * first
+        h = (by_type(types, h, categories).relu() + dense_gat(nodes, h, A, slope=1).relu()) / 2 + 0.5 * first
     assert_close(model([X], batch), linear(model.output, h))

@@ -14,7 +14,7 @@ from textgraph.store import stored
 @dataclass(frozen=True)
 class Settings:
     source: str = "structure"
-    keywords: int = 20  # of each row
+    keywords: int = 100  # of each row
     similar_words: int = 3  # external nodes for each keyword
     neighbours: int = 2  # edges that each row adds
 

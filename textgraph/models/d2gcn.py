@@ -14,43 +14,57 @@ from torch import Tensor, nn
 from textgraph.errors import TextGraphError
 from textgraph.nn.batch import Batch, Inputs
 from textgraph.nn.dense import Dense
-from textgraph.nn.gcn import GraphConvolution
-from textgraph.nn.network import Network, Rate, Size, Task
+from textgraph.nn.gcn import GraphConvolution, InnerConvolution
+from textgraph.nn.network import Network, Rate, Share, Size, Task
+
+_ROLES = ("structure", "semantic")
 
 
 @dataclass(frozen=True)
 class ChannelSettings:
     width: Size = 64
     dropout: Rate = 0.5
+    # Scales the semantic channel's first W. Below 1, weight decay makes the network lean on the structural channel.
+    semantic_gain: Share = 1.0
 
 
-class ShallowChannel(nn.Module):
-    """Two layers of H' = ReLU(P H W): rows x inputs -> rows x width."""
+class Channel(nn.Module):
+    """Starts with H = ReLU(P X W), where P is the graph's normalised adjacency: rows x inputs -> rows x width."""
 
-    def __init__(self, graph: str, inputs: int, settings: ChannelSettings) -> None:
+    def __init__(self, role: str, task: Task, settings: ChannelSettings) -> None:
         super().__init__()
-        self.graph = graph
-        self.first = GraphConvolution(inputs, settings.width, settings.dropout)
-        self.second = GraphConvolution(settings.width, settings.width, settings.dropout)
-
-    def forward(self, x: Inputs, batch: Batch) -> Tensor:
-        return self.second(self.first(x, batch, self.graph).relu(), batch, self.graph).relu()
-
-
-class DeepChannel(nn.Module):
-    """Layers of H' = ReLU(P H W) + H: rows x inputs -> rows x width. The first has no residual, as X is wider."""
-
-    def __init__(self, graph: str, inputs: int, settings: "D2gcn.Settings") -> None:
-        super().__init__()
-        width, dropout = settings.width, settings.dropout
-        self.graph, self.first = graph, GraphConvolution(inputs, width, dropout)
-        self.layers = nn.ModuleList(GraphConvolution(width, width, dropout) for _ in range(settings.layers - 1))
+        if len(task.graphs) != len(_ROLES):
+            raise TextGraphError(
+                f"This model needs a structural graph and a semantic one, and has {', '.join(task.graphs) or 'none'}. "
+                'Try graphs = ["structure", "shared-words"].'
+            )
+        self.graph, self.gain = task.graphs[_ROLES.index(role)], settings.semantic_gain if role == "semantic" else 1.0
+        self.first = GraphConvolution(task.inputs, settings.width, settings.dropout)
 
     def start(self, x: Inputs, batch: Batch) -> Tensor:
-        return self.first(x, batch, self.graph).relu()
+        return self.gain * self.first(x, batch, self.graph).relu()
+
+
+class ShallowChannel(Channel):
+    """Then one layer of H' = ReLU(P H W)."""
+
+    def __init__(self, role: str, task: Task, settings: ChannelSettings) -> None:
+        super().__init__(role, task, settings)
+        self.second = InnerConvolution(settings.width)
+
+    def forward(self, x: Inputs, batch: Batch) -> Tensor:
+        return self.second(self.start(x, batch), batch, self.graph).relu()
+
+
+class DeepChannel(Channel):
+    """Then layers of H' = ReLU(P H W) + H."""
+
+    def __init__(self, role: str, task: Task, settings: "D2gcn.Settings") -> None:
+        super().__init__(role, task, settings)
+        self.layers = nn.ModuleList(InnerConvolution(settings.width) for _ in range(settings.layers - 1))
 
     def step(self, index: int, states: Tensor, batch: Batch) -> Tensor:
-        """ReLU(P H W), with W divided by the number of steps: otherwise Adam's first updates blow a deep stack up."""
+        """ReLU(P H W), with W divided by the number of steps, or the states would double in each."""
         return self.layers[index](states, batch, self.graph).relu() / len(self.layers)
 
     def forward(self, x: Inputs, batch: Batch) -> Tensor:
@@ -76,10 +90,10 @@ class D2gcn(Network):
         hybrid, width = settings.variant == "hybrid", 2 * settings.width
         self.graphs, self.hops = (*task.graphs, *[task.union] * hybrid), settings.layers + hybrid
         self.channels = nn.ModuleList(
-            (DeepChannel if hybrid or role == settings.variant else ShallowChannel)(graph, task.inputs, settings)
-            for role, graph in zip(("structure", "semantic"), _two_graphs(task), strict=True)
+            (DeepChannel if hybrid or role == settings.variant else ShallowChannel)(role, task, settings)
+            for role in _ROLES
         )
-        self.top = GraphConvolution(width, width, settings.dropout) if hybrid else None
+        self.top = InnerConvolution(width) if hybrid else None
         self.output = Dense(width, task.classes, settings.dropout)
 
     def forward(self, x: Inputs, batch: Batch) -> Tensor:
@@ -113,8 +127,8 @@ class Hdgcn(Network):
 
     def __init__(self, settings: ChannelSettings, task: Task) -> None:
         super().__init__()
-        self.graphs, self.hops = _two_graphs(task), None
-        self.channels = nn.ModuleList(ShallowChannel(graph, task.inputs, settings) for graph in self.graphs)
+        self.graphs, self.hops = task.graphs, None
+        self.channels = nn.ModuleList(ShallowChannel(role, task, settings) for role in _ROLES)
         self.gates = nn.ModuleList(AttentionGate(settings.width) for _ in self.graphs)
         self.output = Dense(2 * settings.width, task.classes, settings.dropout)
 
@@ -130,12 +144,3 @@ def _crossed(channels: list[DeepChannel], x: Inputs, batch: Batch) -> list[Tenso
         parts = zip(channels, states, residuals, strict=True)
         states = [residual + channel.step(index, own, batch) for channel, own, residual in parts]
     return states
-
-
-def _two_graphs(task: Task) -> tuple[str, ...]:
-    if len(task.graphs) != 2:
-        raise TextGraphError(
-            f"This model needs a structural graph and a semantic one, and has {', '.join(task.graphs) or 'none'}. "
-            'Try graphs = ["structure", "shared-words"].'
-        )
-    return task.graphs

@@ -6,14 +6,22 @@ import torch
 from torch import Tensor, nn
 
 from textgraph.nn.batch import Batch, Inputs
-from textgraph.nn.dense import Dense
+from textgraph.nn.dense import Dense, NearIdentity
 from textgraph.nn.gat import GraphAttention
 from textgraph.nn.network import Depth, Network, Rate, Share, Size, Task
 from textgraph.nn.type_attention import TypeAttention
 
 
+class NodeAttention(GraphAttention):
+    """One head, whose score has no LeakyReLU: rows x width -> rows x width."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__(width, width, slope=1.0)
+        self.project = NearIdentity(width)
+
+
 class Mdgat(Network):
-    """H_0 = X W; H' = ReLU(type attention(H)) + ReLU(node attention(H)) + residual H_0; logits = H W + b.
+    """H_0 = X W; H' = (ReLU(type attention(H)) + ReLU(node attention(H))) / 2 + residual H_0; logits = H W + b.
 
     A node's category is its label if the batch shows it, and otherwise what the output layer makes of its H so far.
     """
@@ -22,7 +30,7 @@ class Mdgat(Network):
     class Settings:
         width: Size = 64
         layers: Depth = 3
-        dropout: Rate = 0.5
+        dropout: Rate = 0.5  # on X and before the output; inside the layers it compounds, and ruins deep stacks
         residual: Share = 1.0
 
     reads_labels = True
@@ -33,15 +41,14 @@ class Mdgat(Network):
         self.graphs, self.hops = (task.union,), settings.layers
         self.residual, self.multi = settings.residual, task.multi
         self.embed, self.output = Dense(task.inputs, width, dropout), Dense(width, task.classes, dropout)
-        self.types = nn.ModuleList(TypeAttention(width, dropout) for _ in depths)
-        # The paper's node-level score has no LeakyReLU.
-        self.nodes = nn.ModuleList(GraphAttention(width, width, dropout=dropout, slope=1.0) for _ in depths)
+        self.types = nn.ModuleList(TypeAttention(width) for _ in depths)
+        self.nodes = nn.ModuleList(NodeAttention(width) for _ in depths)
 
     def forward(self, x: Inputs, batch: Batch) -> Tensor:
         states = first = self.embed(x)
         for types, nodes in zip(self.types, self.nodes, strict=True):
             by_type = types(states, self._categories(states, batch.labels), batch, *self.graphs)
-            states = by_type.relu() + nodes(states, batch, *self.graphs).relu() + self.residual * first
+            states = (by_type.relu() + nodes(states, batch, *self.graphs).relu()) / 2 + self.residual * first
         return self.output(states)
 
     @torch.no_grad()

@@ -33,6 +33,27 @@ class Dense(nn.Module):
         return dropout(block, rate) @ weight
 
 
+class NearIdentity(nn.Module):
+    """X W, with W held as I + V / 10: rows x width -> rows x width.
+
+    Weight decay then draws a layer towards passing messages on unchanged. Drawn towards zero, deep layers fall
+    silent, and a residual network overfits on each node's own features.
+    """
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.change = nn.Parameter(torch.zeros(width, width))
+        self.identity: Tensor
+        self.register_buffer("identity", torch.eye(width), persistent=False)
+
+    @property
+    def weight(self) -> Tensor:
+        return self.identity.add(self.change, alpha=0.1)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x @ self.weight
+
+
 def glorot(*shape: int) -> nn.Parameter:
     """Glorot's uniform initialisation, scaled by the last two dimensions."""
     bound = (6 / (shape[-2] + shape[-1])) ** 0.5

@@ -19,7 +19,7 @@ class GraphAttention(nn.Module):
         self, inputs: int, width: int, heads: int = 1, dropout: float = 0.0, average: bool = False, slope: float = 0.2
     ) -> None:
         super().__init__()
-        self.project = Dense(inputs, heads * width, dropout, bias=False)
+        self.project: nn.Module = Dense(inputs, heads * width, dropout, bias=False)
         self.vectors = glorot(2, heads, width)
         self.bias = nn.Parameter(torch.zeros(width if average else heads * width))
         self.dropout, self.average, self.slope = dropout, average and heads > 1, slope

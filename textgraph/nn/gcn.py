@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from textgraph.nn.batch import Batch, Inputs
-from textgraph.nn.dense import Dense
+from textgraph.nn.dense import Dense, NearIdentity
 from textgraph.nn.products import multiply
 
 
@@ -16,9 +16,17 @@ class GraphConvolution(nn.Module):
 
     def __init__(self, inputs: int, outputs: int, dropout: float = 0.0) -> None:
         super().__init__()
-        self.project = Dense(inputs, outputs, dropout, bias=False)
+        self.project: nn.Module = Dense(inputs, outputs, dropout, bias=False)
         self.bias = nn.Parameter(torch.zeros(outputs))
 
     def forward(self, x: Tensor | Inputs, batch: Batch, graph: str) -> Tensor:
         edges, scale = batch.graphs[graph].edges, batch.graphs[graph].degrees.rsqrt()
         return torch.addcmul(self.bias, scale, multiply(edges, batch.sources(scale * self.project(x))))
+
+
+class InnerConvolution(GraphConvolution):
+    """A convolution past the first, whose W starts as the identity: rows x width -> rows x width."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__(width, width)
+        self.project = NearIdentity(width)

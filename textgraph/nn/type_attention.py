@@ -4,8 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from textgraph.nn.batch import Batch
-from textgraph.nn.dense import Dense, glorot
-from textgraph.nn.dropout import dropout
+from textgraph.nn.dense import NearIdentity, glorot
 from textgraph.nn.products import edge_dots, multiply
 
 
@@ -18,9 +17,9 @@ class TypeAttention(nn.Module):
     x: rows x width. categories: rows x classes, 0 or 1. Returns rows x width.
     """
 
-    def __init__(self, width: int, dropout: float = 0.0) -> None:
+    def __init__(self, width: int) -> None:
         super().__init__()
-        self.project, self.vectors, self.dropout = Dense(width, width, dropout, bias=False), glorot(width, 2), dropout
+        self.project, self.vectors = NearIdentity(width), glorot(width, 2)
 
     def forward(self, x: Tensor, categories: Tensor, batch: Batch, graph: str) -> Tensor:
         edges, degrees = batch.graphs[graph].edges, batch.graphs[graph].degrees
@@ -31,5 +30,4 @@ class TypeAttention(nn.Module):
         scores = nn.functional.leaky_relu(own[: len(x)] + multiply(edges, sent * members, shares), 0.2)
         absent = multiply(edges, members, shares) == 0
         alpha = scores.masked_fill(absent, torch.finfo(scores.dtype).min).softmax(1)
-        weights = dropout(shares * edge_dots(edges, alpha, members), self.dropout * self.training)
-        return multiply(edges, values, weights)
+        return multiply(edges, values, shares * edge_dots(edges, alpha, members))
