@@ -49,9 +49,8 @@ def build(
     if earlier and built.analysis is earlier.analysis:
         say("The texts and links are unchanged, so their tokens, features and graphs were reused.")
     say(describe_build(built))
-    say(
-        f"Saved the build in {workdir}. Next: textgraph {'train' if any(built.labels) else 'suggest --output to_label.xlsx'}"
-    )
+    following = "train" if any(built.labels) else "suggest --output to_label.xlsx"
+    say(f"Saved the build in {workdir}. Next: textgraph {following}")
 
 
 def train(

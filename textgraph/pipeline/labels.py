@@ -31,7 +31,8 @@ def trainable_classes(cells: Sequence[str]) -> list[str]:
         )
     if len(classes) == 1:
         raise TextGraphError(
-            f"Every label is {classes[0]!r}, but training needs at least two classes. Label some rows of another, and build again."
+            f"Every label is {classes[0]!r}, but training needs at least two classes. "
+            "Label some rows of another, and build again."
         )
     return classes
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -46,6 +47,8 @@ class Record:
     baseline_logits: np.ndarray  # likewise, by the linear model
     weights: np.ndarray  # under which the held-out rows' classes have their shares of the corpus
     notes: list[str]
+    recipe: dict[str, Any]
+    seed: int
     build: str = ""  # the stamp of the saved build that it was trained on
 
 

@@ -27,7 +27,8 @@ class NewLinks:
             for end in source, target:
                 if end not in new and end not in corpus:
                     raise TextGraphError(
-                        f"{path}, row {number}: no new row and no corpus row has the id {end!r}. Correct or remove the link."
+                        f"{path}, row {number}: no new row and no corpus row has the id {end!r}. "
+                        "Correct or remove the link."
                     )
             arrivals = [
                 (to, start)

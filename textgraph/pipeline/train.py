@@ -1,7 +1,7 @@
 """The work that needs labels, and whatever else a recipe needs from the stored tokens."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
@@ -59,6 +59,8 @@ def train(build: Build, recipe: Recipe, run: Run) -> Model:
         baseline,
         weights,
         notes,
+        asdict(recipe),
+        run.seed,
     )
     named = {*recipe.graphs, *sources_read(recipe.graphs, recipe.graph)}
     return Model(
