@@ -22,7 +22,7 @@ PAIRED = np.eye(2, dtype=np.float32).repeat(2, 0)
 @pytest.mark.parametrize("source", [{"word_vectors": PAIRED}, {"synonyms": [[0, 1], [2, 3]]}])
 def test_similar_words_rescue_rows_that_share_no_word(source):
     notes = []
-    linker, edges = link(rows(np.eye(4), np.zeros((4, 4))), Context(note=notes.append, **source))
+    linker, edges = link(rows(np.eye(4), np.zeros((4, 4))), Context(note=notes.append, **source), neighbours=2)
     assert ((edges > 0) == PAIRED @ PAIRED.T - np.eye(4)).all()
     assert "4 isolated nodes became 0" in notes[0]
     new = Nodes({"words": csr_array(np.eye(1, 4, 3))}, {"structure": csr_array(np.eye(1, 4))})

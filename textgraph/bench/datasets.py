@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.preprocessing import normalize
 
 from textgraph.bench.splits import Split
 from textgraph.errors import TextGraphError
+from textgraph.linalg import unit_rows
 from textgraph.nodes import Nodes
 
 _PLANETOID = {"cora": "Cora", "citeseer": "CiteSeer", "pubmed": "PubMed"}
@@ -92,9 +92,7 @@ def _inductive(train: list[Any], validation: list[Any], test: list[Any]) -> Benc
 
 def _nodes(features: Any, pairs: np.ndarray) -> Nodes:
     """The given features stand in for both kinds of TF-IDF, and the edges become undirected links."""
-    words = csr_array(
-        normalize(csr_array(features if isinstance(features, csr_array) else features.numpy())), dtype=np.float32
-    )
+    words = unit_rows(csr_array(features if isinstance(features, csr_array) else features.numpy(), dtype=np.float32))
     ends = pairs[:, pairs[0] != pairs[1]].astype(np.int32)
     links = csr_array((np.ones(ends.shape[1]), tuple(ends)), (words.shape[0],) * 2)
     return Nodes({"words": words, "tfidf": words}, {"links": csr_array(links + links.T > 0, dtype=np.float32)})

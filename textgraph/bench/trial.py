@@ -12,6 +12,7 @@ from textgraph.models import fit_model
 from textgraph.models.base import Run, Scorer
 from textgraph.nodes import Labels, Nodes
 from textgraph.recipe import Recipe
+from textgraph.training import metrics
 
 
 def trial(recipe: Recipe, data: Benchmark, linkers: dict[str, Linker], split: Split, run: Run) -> tuple[float, float]:
@@ -27,10 +28,8 @@ def trial(recipe: Recipe, data: Benchmark, linkers: dict[str, Linker], split: Sp
 
 
 def score(logits: np.ndarray, targets: np.ndarray, multi: bool) -> float:
-    """Accuracy or, with several labels a row, micro-F1, in percent."""
-    if multi:
-        return float(200 * (targets & (logits > 0)).sum() / max(targets.sum() + (logits > 0).sum(), 1))
-    return float(100 * targets[np.arange(len(logits)), logits.argmax(1)].mean())
+    """Micro-F1 in percent, which with one label a row is the accuracy."""
+    return metrics.score(targets, metrics.decide(logits, multi)).micro_f1
 
 
 def _unseen_logits(

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array, eye_array
+from scipy.sparse import csr_array, eye_array
 
+from textgraph.errors import TextGraphError
 from textgraph.graphs.base import Context
-from textgraph.graphs.neighbours import nearest, undirected
+from textgraph.graphs.neighbours import Index, index_of, search, undirected
+from textgraph.linalg import unit_rows
 from textgraph.nodes import Nodes
 from textgraph.store import stored
 
@@ -18,18 +20,22 @@ class Settings:
     source: str = "structure"
     neighbours: int = 3
 
+    def __post_init__(self) -> None:
+        if not 1 <= self.neighbours <= 100:
+            raise TextGraphError("neighbours must be from 1 to 100")
+
 
 @stored("similar-behaviour")
 @dataclass
 class SimilarBehaviour:
     source: str
     neighbours: int
-    keys: csr_array  # the rows of A + I, at length 1
+    index: Index  # of the rows of A + I, at length 1
 
     def connect(self, new: Nodes) -> csr_array:
         """A new row's vector is its edges into the corpus."""
         edges = csr_array(new.edges[self.source] > 0, dtype=np.float32)
-        return nearest(_shrink(edges, np.diff(edges.indptr) + 1), self.keys, self.neighbours)
+        return search(self.index, unit_rows(edges), self.neighbours)
 
 
 def needs(settings: Settings) -> tuple[str, ...]:
@@ -39,12 +45,8 @@ def needs(settings: Settings) -> tuple[str, ...]:
 def fit(corpus: Nodes, settings: Settings, context: Context) -> tuple[SimilarBehaviour, csr_array]:
     """Join each row to those with the largest cosine between rows of A + I. A cosine of zero makes no edge."""
     looped = csr_array(corpus.edges[settings.source] + eye_array(len(corpus)) > 0, dtype=np.float32)
-    keys = _shrink(looped, np.diff(looped.indptr))
+    index = index_of(rows := unit_rows(looped))
     edges = undirected(
-        nearest(keys, keys, settings.neighbours, skip_self=True), max(_MAX_DEGREE, 2 * settings.neighbours)
+        search(index, rows, settings.neighbours, skip_self=True), max(_MAX_DEGREE, 2 * settings.neighbours)
     )
-    return SimilarBehaviour(settings.source, settings.neighbours, keys), edges
-
-
-def _shrink(rows: csr_array, squared_lengths: np.ndarray) -> csr_array:
-    return csr_array(diags_array(squared_lengths**-0.5) @ rows, dtype=np.float32)
+    return SimilarBehaviour(settings.source, settings.neighbours, index), edges

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array
 
+from textgraph.errors import TextGraphError
+from textgraph.features.tfidf import inverse_frequency
 from textgraph.graphs.base import Context
-from textgraph.graphs.neighbours import nearest, strongest, undirected
-from textgraph.nodes import Matrix, Nodes
+from textgraph.graphs.neighbours import Index, index_of, nearest, search, strongest, undirected
+from textgraph.linalg import unit_rows
+from textgraph.nodes import Nodes
 from textgraph.store import stored
 
 
@@ -16,7 +19,13 @@ class Settings:
     source: str = "structure"
     keywords: int = 100  # of each row
     similar_words: int = 3  # external nodes for each keyword
-    neighbours: int = 2  # edges that each row adds
+    neighbours: int = 1  # edges that each row adds
+
+    def __post_init__(self) -> None:
+        if not (self.keywords >= 1 and 0 <= self.similar_words <= 100 and 1 <= self.neighbours <= 100):
+            raise TextGraphError(
+                "keywords must be at least 1, similar_words from 0 to 100, and neighbours from 1 to 100"
+            )
 
 
 @stored("external-words")
@@ -29,7 +38,7 @@ class ExternalWords:
     similar: csr_array  # words x words, with 1 on the diagonal
 
     def reach(self, rows: Nodes) -> csr_array:
-        return _unit_rows(_keywords(rows, self.rarity, self.keywords) @ self.similar)
+        return unit_rows(_keywords(rows, self.rarity, self.keywords) @ self.similar)
 
 
 @stored("external-nodes")
@@ -38,10 +47,10 @@ class ExternalNodes:
     source: str
     neighbours: int
     words: ExternalWords
-    keys: csr_array
+    index: Index  # of the corpus's reach
 
     def connect(self, new: Nodes) -> csr_array:
-        return new.edges[self.source].maximum(nearest(self.words.reach(new), self.keys, self.neighbours))
+        return new.edges[self.source].maximum(search(self.index, self.words.reach(new), self.neighbours))
 
 
 def needs(settings: Settings) -> tuple[str, ...]:
@@ -52,16 +61,18 @@ def fit(corpus: Nodes, settings: Settings, context: Context) -> tuple[ExternalNo
     """The external nodes end up as edges between rows: each row joins those whose reach is most like its own."""
     features, given = csr_array(corpus.features["words"]), corpus.edges[settings.source]
     uses = np.bincount(features.indices, minlength=features.shape[1])
-    rarity = (np.log((len(corpus) + 1) / (uses + 1)) + 1).astype(np.float32)
+    rarity = inverse_frequency(uses, len(corpus))
     used = np.unique(_keywords(corpus, rarity, settings.keywords).indices)
     words = ExternalWords(settings.keywords, rarity, _similar_words(features, used, settings.similar_words, context))
-    keys = words.reach(corpus)
-    edges = given.maximum(undirected(nearest(keys, keys, settings.neighbours, skip_self=True), 8 * settings.neighbours))
+    index = index_of(reach := words.reach(corpus))
+    edges = given.maximum(
+        undirected(search(index, reach, settings.neighbours, skip_self=True), 8 * settings.neighbours)
+    )
     before, after = (int((np.diff(graph.indptr) == 0).sum()) for graph in (given, edges))
     context.note(
         f"External nodes: {given.nnz:,} edges became {edges.nnz:,}, and {before:,} isolated nodes became {after:,}."
     )
-    return ExternalNodes(settings.source, settings.neighbours, words, keys), edges
+    return ExternalNodes(settings.source, settings.neighbours, words, index), edges
 
 
 def _keywords(rows: Nodes, rarity: np.ndarray, count: int) -> csr_array:
@@ -81,11 +92,6 @@ def _similar_words(features: csr_array, used: np.ndarray, count: int, context: C
     )
     if not (count and len(used)):
         return similar
-    vectors = _unit_rows(vectors[used])
+    vectors = unit_rows(vectors[used])
     found = nearest(vectors, vectors, count, skip_self=True).tocoo()
     return similar.maximum(csr_array((found.data, (used[found.row], used[found.col])), (size, size)))
-
-
-def _unit_rows(matrix: Matrix) -> Matrix:
-    lengths = np.sqrt((matrix * matrix).sum(1))
-    return (diags_array(1 / np.maximum(lengths, 1e-12)) @ matrix).astype(np.float32)

@@ -2,13 +2,12 @@
 
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor
 
-from textgraph.jit import in_threads, kernel
+from textgraph.jit import in_threads
+from textgraph.linalg import dots, gather, scatter
 from textgraph.nn.csr import Csr, checked
-from textgraph.nn.simd import add_scaled, dot
 
 
 def multiply(matrix: Csr, values: Tensor, weights: Tensor | None = None) -> Tensor:
@@ -37,7 +36,7 @@ class _Multiply(torch.autograd.Function):
         (rows, columns), width = matrix.shape, values.shape[1]
         out = torch.zeros(rows, width)
         arrays = checked(weights, len(matrix.indices)), checked(values, columns, width), out.numpy()
-        in_threads(lambda share: _gather(*share, matrix.indptr, matrix.indices, *arrays), matrix.shares(width))
+        in_threads(lambda share: gather(*share, matrix.indptr, matrix.indices, *arrays), matrix.shares(width))
         return out
 
     @staticmethod
@@ -45,7 +44,7 @@ class _Multiply(torch.autograd.Function):
         matrix, (values, weights) = ctx.matrix, ctx.saved_tensors
         to_values = torch.zeros(values.shape)
         arrays = checked(weights, len(matrix.indices)), checked(gradient, matrix.shape[0], values.shape[1])
-        _scatter(matrix.indptr, matrix.indices, *arrays, to_values.numpy())
+        scatter(matrix.indptr, matrix.indices, *arrays, to_values.numpy())
         return None, to_values, edge_dots(matrix, gradient, values) if ctx.needs_input_grad[2] else None
 
 
@@ -55,41 +54,9 @@ class _EdgeDots(torch.autograd.Function):
         ctx.matrix, ctx.right = matrix, right
         (rows, columns), width = matrix.shape, left.shape[1]
         out = torch.empty(len(matrix.indices))
-        _dots(matrix.indptr, matrix.indices, checked(left, rows, width), checked(right, columns, width), out.numpy())
+        dots(matrix.indptr, matrix.indices, checked(left, rows, width), checked(right, columns, width), out.numpy())
         return out
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[None, Tensor, None]:
         return None, multiply(ctx.matrix, ctx.right, gradient), None
-
-
-@kernel
-def _gather(
-    first: int,
-    last: int,
-    indptr: np.ndarray,
-    indices: np.ndarray,
-    weights: np.ndarray,
-    values: np.ndarray,
-    out: np.ndarray,
-) -> None:
-    width = out.shape[1]
-    for row in range(first, last):
-        for entry in range(indptr[row], indptr[row + 1]):
-            add_scaled(out, row * width, values, indices[entry] * width, weights[entry], width)
-
-
-@kernel
-def _scatter(indptr: np.ndarray, indices: np.ndarray, weights: np.ndarray, values: np.ndarray, out: np.ndarray) -> None:
-    width = out.shape[1]
-    for row in range(len(values)):
-        for entry in range(indptr[row], indptr[row + 1]):
-            add_scaled(out, indices[entry] * width, values, row * width, weights[entry], width)
-
-
-@kernel
-def _dots(indptr: np.ndarray, indices: np.ndarray, left: np.ndarray, right: np.ndarray, out: np.ndarray) -> None:
-    width = left.shape[1]
-    for row in range(len(left)):
-        for entry in range(indptr[row], indptr[row + 1]):
-            out[entry] = dot(left, row * width, right, indices[entry] * width, width)
