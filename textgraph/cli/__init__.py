@@ -9,12 +9,24 @@ import warnings
 import typer
 
 from textgraph import __version__
-from textgraph.cli import core, research
+from textgraph.cli import core, inspect, report, research
 from textgraph.cli.console import say
 from textgraph.errors import TextGraphError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (core.build, core.train, core.classify, core.keywords, research.models, research.bench):
+for command in (
+    core.build,
+    core.train,
+    core.classify,
+    core.keywords,
+    inspect.explain,
+    inspect.evaluate,
+    inspect.export,
+    inspect.serve,
+    report.report,
+    research.models,
+    research.bench,
+):
     app.command()(command)
 
 

@@ -1,0 +1,79 @@
+import csv
+import random
+import shutil
+
+import pytest
+from threadpoolctl import threadpool_limits
+
+from textgraph.corpus import Columns, read_corpus
+from textgraph.models.base import Run
+from textgraph.pipeline.build import BuildOptions, build
+from textgraph.pipeline.train import train
+from textgraph.pipeline.workdir import Workdir
+from textgraph.recipe import load_recipe
+from textgraph.report import gather_contents, open_trained_build
+
+BROWSER_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+@pytest.fixture(scope="package", autouse=True)
+def one_thread():
+    """On matrices this small, threads only wait for each other."""
+    with threadpool_limits(1):
+        yield
+
+
+@pytest.fixture(scope="package")
+def qingdao(qingdao_workdir):
+    built, model = open_trained_build(Workdir(qingdao_workdir), None)
+    return built, model, gather_contents(built, model, Run())
+
+
+@pytest.fixture(scope="package")
+def papers(papers_workdir):
+    return open_trained_build(Workdir(papers_workdir), None)
+
+
+@pytest.fixture(scope="package")
+def trained(tmp_path_factory):
+    def on(rows, recipe="dgat"):
+        path = tmp_path_factory.mktemp("corpus") / "docs.csv"
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([("id", "text", "label"), *rows])
+        built = build(read_corpus(path, Columns()), BuildOptions(), Run())
+        return built, train(built, load_recipe(recipe), Run())
+
+    return on
+
+
+@pytest.fixture(scope="package")
+def about():
+    """Write a text with some words of each numbered subject, and some of any."""
+
+    def word(number):
+        return "".join("bcdfgklmnp"[int(digit)] + "ao"[place % 2] for place, digit in enumerate(f"{number:04}"))
+
+    def text(subjects, seed):
+        chance = random.Random(seed)
+        own = [10 * subject + chance.randrange(4) for subject in subjects for _ in range(2)]
+        return " ".join(map(word, own + [10 * chance.randrange(5) + chance.randrange(6) for _ in range(3)]))
+
+    return text
+
+
+@pytest.fixture(scope="package")
+def multi_label(trained, about):
+    subjects = [sorted({row % 4, row // 4 % 4}) for row in range(96)]
+    built, model = trained(
+        [(row, about(own, row), "|".join(f"subject {s}" for s in own)) for row, own in enumerate(subjects)]
+    )
+    return built, model, gather_contents(built, model, Run())
+
+
+@pytest.fixture(scope="package")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("there is no chromium on PATH")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=BROWSER_FLAGS)

@@ -1,0 +1,31 @@
+import shutil
+
+import pytest
+
+from textgraph.errors import TextGraphError
+from textgraph.pipeline.workdir import Workdir
+from textgraph.report import open_trained_build
+
+
+def test_it_writes_one_file(cli, papers_workdir, tmp_path):
+    result = cli("report", "--workdir", papers_workdir, cwd=tmp_path)
+    assert "report.html" in result.stdout and "texts from the corpus" in result.stdout
+    assert [path.name for path in tmp_path.iterdir()] == ["report.html"]
+    assert "Scanning Compressed Columns" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_it_does_not_replace_a_table(cli, papers_workdir, tmp_path):
+    table = tmp_path / "docs.csv"
+    table.write_text("text\n")
+    result = cli("report", "--workdir", papers_workdir, "--output", table, check=False)
+    assert result.returncode == 1 and ".html" in result.stderr and table.read_text() == "text\n"
+
+
+def test_it_needs_the_build_that_the_model_was_trained_on(papers_workdir, qingdao_workdir, tmp_path):
+    folder = Workdir(shutil.copytree(papers_workdir, tmp_path / "work"))
+    shutil.copy(Workdir(qingdao_workdir).build_file, folder.build_file)
+    with pytest.raises(TextGraphError, match="not trained on the build.*train again"):
+        open_trained_build(folder, None)
+    folder.build_file.unlink()
+    with pytest.raises(TextGraphError, match="no build.*train again"):
+        open_trained_build(folder, None)

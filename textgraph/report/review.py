@@ -1,0 +1,54 @@
+"""What checking the least confident rows buys: the accuracy of the rest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from textgraph.pipeline.model import Model
+from textgraph.report.held_out import HeldOut
+from textgraph.training.calibration import PRECISION, Decisions, calibrate
+from textgraph.training.metrics import score
+
+_REVIEWED_SHARES = np.arange(91) / 100  # past these, too few rows are left to measure
+
+
+@dataclass
+class Point:
+    """In percent."""
+
+    reviewed: float
+    accuracy: float  # of the rows that are not reviewed
+
+
+@dataclass
+class Review:
+    model: list[Point]
+    baseline: list[Point]
+    threshold: float
+    chosen: Point | None  # at the model's own threshold, if any row passes it
+    target: float
+
+
+def review_curves(model: Model, held_out: HeldOut) -> Review:
+    record, truth, threshold = model.record, held_out.truth, model.calibration.threshold
+    # The baseline gets a calibration of its own, or its confidences would be ranked at a disadvantage.
+    baseline = calibrate(record.baseline_logits, truth, record.weights, model.calibration.multi)(record.baseline_logits)
+    passes = held_out.said.confidence.max() >= threshold
+    return Review(
+        _curve(held_out.said, truth, record.weights),
+        _curve(baseline, truth, record.weights),
+        threshold,
+        _point(held_out.said, truth, record.weights, threshold) if passes else None,
+        100 * PRECISION,
+    )
+
+
+def _curve(said: Decisions, truth: np.ndarray, weights: np.ndarray) -> list[Point]:
+    thresholds = np.quantile(said.confidence, _REVIEWED_SHARES, weights=weights, method="inverted_cdf")
+    return [_point(said, truth, weights, threshold) for threshold in np.unique(thresholds)]
+
+
+def _point(said: Decisions, truth: np.ndarray, weights: np.ndarray, threshold: float) -> Point:
+    passed = said.confidence >= threshold
+    reviewed = 100 * float(weights[~passed].sum() / weights.sum())
+    return Point(reviewed, score(truth[passed], said.chosen[passed], weights[passed]).accuracy)

@@ -1,0 +1,59 @@
+"""The held-out scores that `train` printed, overall and for each class."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from textgraph.pipeline.labels import split_labels
+from textgraph.pipeline.model import Model
+from textgraph.pipeline.summary import held_out_scores
+
+
+@dataclass
+class Summary:
+    """Each pair is the model's score and the baseline's, in percent."""
+
+    held_out: int
+    margin: float  # of the accuracy, in points
+    weighted: bool  # by the classes' estimated shares of the corpus
+    accuracy: tuple[float, float]
+    macro_f1: tuple[float, float]
+    micro_f1: tuple[float, float]
+
+
+@dataclass
+class ClassFigures:
+    name: str
+    labelled: int
+    held_out: int  # the scores mean nothing where this is 0
+    precision: float
+    recall: float
+    f1: float
+    baseline_f1: float
+
+
+def summarise(model: Model) -> Summary:
+    ours, baseline = held_out_scores(model)
+    return Summary(
+        len(model.record.held_out),
+        margin_of_error(ours.accuracy, len(model.record.held_out)),
+        not np.allclose(model.record.weights, 1),
+        (ours.accuracy, baseline.accuracy),
+        (ours.macro_f1, baseline.macro_f1),
+        (ours.micro_f1, baseline.micro_f1),
+    )
+
+
+def margin_of_error(accuracy: float, rows: int) -> float:
+    """Half of a 95% interval, in points. A perfect score on a few rows is no proof of certainty."""
+    share = 0.5 if accuracy in (0, 100) else accuracy / 100
+    return 196 * float(np.sqrt(share * (1 - share) / rows))
+
+
+def class_figures(model: Model) -> list[ClassFigures]:
+    sizes = Counter(label for cell in model.record.labels for label in split_labels(cell))
+    ours, baseline = held_out_scores(model)
+    columns = (ours.support, ours.precision, ours.recall, ours.f1, baseline.f1)
+    rows = zip(model.classes, *(column.tolist() for column in columns), strict=True)
+    return [ClassFigures(name, sizes[name], *scores) for name, *scores in rows]
