@@ -1,6 +1,7 @@
 """The keywords that mark each class."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,17 +14,20 @@ _FOR_A_CLASS = 10
 @dataclass
 class Keyword:
     word: str
-    texts: int  # of the class, that have it as a keyword
+    texts: int  # of the class, that have the word
     all_texts: int  # of any class
 
 
 def class_keywords(sample: Sample) -> list[list[Keyword]]:
-    """Rank by the class's texts that have a keyword, times their share of all that have it: common, and its own."""
-    present = csr_array(sample.nodes.features["keywords"] > 0, dtype=np.int32)
-    counts = csr_array(sample.classes.T, dtype=np.int32) @ present
-    totals, ranked = present.sum(0), []
-    for start, end in zip(counts.indptr[:-1], counts.indptr[1:], strict=True):
+    """Rank a word by the class's texts that have it, times how far the class's share of its texts is above chance.
+
+    Every content word counts. A text's own keywords are its rarest words, which a class's other texts seldom share.
+    """
+    present, classes = csr_array(sample.nodes.features["words"] > 0, dtype=np.int32), sample.classes
+    counts, totals, ranked = csr_array(classes.T, dtype=np.int32) @ present, present.sum(0), []
+    for (start, end), chance in zip(pairwise(counts.indptr), classes.mean(0), strict=True):
         columns, texts = counts.indices[start:end], counts.data[start:end]
-        best = np.lexsort((columns, -texts * (texts / totals[columns])))[:_FOR_A_CLASS]
+        merit = texts * (texts / totals[columns] - chance)
+        best = [at for at in np.lexsort((columns, -merit))[:_FOR_A_CLASS] if merit[at] > 0]
         ranked.append([Keyword(sample.words[columns[at]], int(texts[at]), int(totals[columns[at]])) for at in best])
     return ranked

@@ -29,7 +29,7 @@ def keyword_network(sample: Sample, keywords: list[list[Keyword]]) -> Network | 
     if not words:
         return None
     columns = sample.build.analysis.stages.featuriser.vocabulary.columns(words)
-    holds = csr_array(sample.nodes.features["keywords"][:, columns]).toarray() > 0
+    holds = csr_array(sample.nodes.features["words"][:, columns]).toarray() > 0
     rows = np.unique(np.concatenate([np.flatnonzero(holders)[:_TEXTS_A_KEYWORD] for holders in holds.T]))
     edges = np.argwhere(holds[rows])
     places = _lay_out(edges + [0, len(rows)], len(rows) + len(words)).tolist()

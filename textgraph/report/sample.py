@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textgraph.linalg import squared_lengths
 from textgraph.nodes import Nodes
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.labels import label_matrix
@@ -36,7 +37,7 @@ class Sample:
         record, logits = model.record, model.record.logits[rows]
         _, in_sample, in_held_out = np.intersect1d(rows, record.held_out, return_indices=True)
         logits[in_sample] = record.held_out_logits[in_held_out]
-        known_word = np.diff(reading.nodes.features["tfidf"].indptr) > 0
+        known_word = squared_lengths(reading.nodes.features["tfidf"]) > 0
         unseen, said = (~given.any(1) | np.isin(rows, record.held_out)) & known_word, model.calibration(logits)
         return cls(rows, part, reading.nodes, given, unseen, said.probabilities, said.chosen & unseen[:, None])
 
@@ -47,7 +48,7 @@ class Sample:
 
     @property
     def words(self) -> list[str]:
-        """The columns of the keyword features."""
+        """The columns of the `words` features."""
         return self.build.analysis.stages.featuriser.vocabulary.words
 
     def quote(self, position: int) -> Quote:

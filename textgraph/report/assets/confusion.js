@@ -19,7 +19,7 @@ function showConfusion(section) {
   }
   section.append(
     note(
-      "Held-out texts, by their label (rows) and the model’s prediction (columns). Choose a cell to read its texts.",
+      "Held-out texts, by their label (rows) and the model's prediction (columns). Choose a cell to read its texts.",
       report.multi ? " A missed label is counted against each label wrongly added, or against (none)." : "",
       axis.includes(OTHERS) ? " The smallest classes share one row and column." : ""),
     element("div.split", {}, element("div.scroll", {}, matrixTable(axis, buttons)), opened));

@@ -20,6 +20,7 @@ async function showReview(section) {
   const { review } = report;
   if (!review) return section.append(note(NOTHING_HELD_OUT));
   const line = (points) => ({ x: points.map((point) => point.reviewed), y: points.map((point) => point.accuracy) });
+  const ours = [...review.model, ...(review.chosen ? [review.chosen] : [])].sort((a, b) => a.reviewed - b.reviewed);
   const marks = review.chosen ? [{
     ...line([review.chosen]),
     name: "threshold",
@@ -31,7 +32,7 @@ async function showReview(section) {
     type: "line", xref: "paper", x0: 0, x1: 1, y0: review.target, y1: review.target, layer: "below",
     line: { color: MUTED, width: 1, dash: "dash" },
   };
-  await plotComparison(section, line(review.model), line(review.baseline),
+  await plotComparison(section, line(ours), line(review.baseline),
     { title: { text: "Share sent for review" }, ticksuffix: "%", hoverformat: ".0f" }, "Accuracy of the rest",
     { marks, shapes: [target] });
   section.append(note(

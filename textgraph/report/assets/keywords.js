@@ -1,7 +1,7 @@
 // The table of classes: their scores and keywords.
 
 function keywordTag({ word, texts, all_texts: allTexts }) {
-  const title = `A keyword of ${counted(allTexts, "text")}, ${count(texts)} in this class`;
+  const title = `In ${counted(allTexts, "text")}, ${count(texts)} of them in this class`;
   return element("span.word", { title }, word);
 }
 
@@ -19,7 +19,7 @@ function showClasses(section) {
   const headings = ["Class", "Labels", "Precision", "Recall", "F1", "Baseline F1", "Keywords"];
   section.append(
     note(
-      "Held-out scores, in percent. A class’s keywords are common in its texts, labelled or predicted, and rare elsewhere.",
+      "Held-out scores, in percent. A class's keywords are common in its texts, labelled or predicted, and rare elsewhere.",
       report.keyword_rows < report.rows ? ` They come from a sample of ${count(report.keyword_rows)} texts.` : ""),
     element("div.scroll", { tabIndex: 0 }, element("table.classes", {},
       element("thead", {}, element("tr", {}, ...headings.map((heading) => element("th", { scope: "col" }, heading)))),

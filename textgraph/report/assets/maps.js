@@ -60,7 +60,8 @@ async function showMap(section) {
     `A t-SNE map of ${sampled ? `${count(map.quotes.length)} of the` : "all"} ${count(report.rows)} texts, `,
     "placed by their wording and by the scores of a model that had not seen their labels. A dot among another ",
     "colour is a likely mistake; long distances mean little. Hollow dots are unlabelled, and take the colour of ",
-    "their prediction. Choose a class to pick it out."));
+    "their prediction. Choose a class to pick it out.",
+    report.multi ? " Until you do, a text with several classes has the colour of one." : ""));
   await plotTexts(section, map);
 }
 
@@ -86,7 +87,7 @@ async function showNetwork(section) {
   const { network } = report;
   if (!network) return section.append(note("Not drawn: no two texts share a keyword."));
   section.append(note(
-    `The classes’ ${counted(network.words.length, "leading keyword")}, each joined to a few of the texts (topics) `,
+    `The classes' ${counted(network.words.length, "leading keyword")}, each joined to a few of the texts (topics) `,
     "that have it. A keyword among several colours is shared by several classes."));
   const ends = network.edges.flatMap(([text, word]) => [network.places[text], network.word_places[word], [null, null]]);
   const chart = await plotTexts(section, network, [

@@ -8,7 +8,7 @@ function tile(title, figure, detail) {
 function comparedTile(title, [ours, baseline]) {
   const lead = ours.toFixed(1) - baseline.toFixed(1);
   const difference = `${lead < 0 ? "−" : "+"}${Math.abs(lead).toFixed(1)}`;
-  return tile(title, percent(ours), `${difference} on the linear baseline’s ${percent(baseline)}`);
+  return tile(title, percent(ours), `${difference} on the linear baseline's ${percent(baseline)}`);
 }
 
 function reviewTile({ chosen }) {
@@ -31,5 +31,5 @@ function showScores(section) {
       `Each of ${counted(summary.held_out, "text")} was scored by a model that had not seen its label, `,
       `which measures accuracy to about ±${Math.max(1, Math.round(summary.margin))} points. `,
       summary.weighted ? "Classes are weighted by their estimated shares of the corpus. " : "",
-      "The baseline is a linear SVM on TF-IDF."));
+      "Baseline: an SVM on TF-IDF."));
 }
