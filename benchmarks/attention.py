@@ -2,7 +2,7 @@
 
     python benchmarks/attention.py --root PLANETOID_FOLDER [--device cuda]
 
-Each measurement has a process of its own, so that peak memory means something. It needs Linux.
+On the CPU each layer is measured in a process of its own, so that its peak memory means something. That needs Linux.
 """
 
 import argparse
@@ -11,6 +11,7 @@ import statistics
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
@@ -126,9 +127,10 @@ def main() -> None:
     machine = torch.cuda.get_device_name() if options.device == "cuda" else f"CPU, {torch.get_num_threads()} threads"
     print(f"{machine}; torch {torch.__version__}\n\n| work | PyG | textgraph | ratio |\n|---|---|---|---|")
     for name in ("Cora", "CiteSeer", "PubMed") if options.root else ():
-        theirs, ours = (apart(epoch, name, options.root, options.device) for epoch in (pyg_epoch, our_epoch))
+        theirs, ours = (epoch(name, options.root, options.device) for epoch in (pyg_epoch, our_epoch))
         row(f"a GAT epoch on {name}", 1000 * theirs, 1000 * ours, "ms")
-    theirs, ours = (apart(layer_cost, ours, options.device) for ours in (False, True))
+    measure = layer_cost if options.device == "cuda" else partial(apart, layer_cost)
+    theirs, ours = (measure(ours, options.device) for ours in (False, True))
     row("one layer, forward and backward", 1000 * theirs[0], 1000 * ours[0], "ms")
     row("its peak memory", theirs[1], ours[1], "MB")
 

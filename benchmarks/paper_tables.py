@@ -23,12 +23,14 @@ SPLITS: dict[str, Callable[..., Split]] = {
 D2GCN = [f"d2gcn-{variant}" for variant in ("structure", "semantic", "hybrid")]
 TABLES = {
     "public": Table(PLANETOID, ["gcn", "gat", "tcc-gat", "enode-gat", "mdgat", *D2GCN, "hdgcn"]),
-    "tcc-gat": Table(PLANETOID, [f'tcc-gat model.ablation="{ablation}"' for ablation in "ABC"]),
+    "tcc-gat": Table(
+        PLANETOID, [f'tcc-gat model.ablation="{ablation}"' for ablation in "ABC"] + ["tcc-gat model.beta=0.7"]
+    ),
     "enode-gat-cora": Table(("Cora",), ["gcn", 'enode-gat graphs=["structure"]', "enode-gat"], "enode-gat"),
     "enode-gat-companies": Table(
         ("companies",), ["linear", "gcn", 'enode-gat graphs=["structure"]', "enode-gat"], "40/40/rest"
     ),
-    "mdgat": Table(PLANETOID, ["gat", *(f"mdgat model.layers={layers}" for layers in range(1, 8))], "mdgat"),
+    "mdgat": Table(PLANETOID, ["gcn", *(f"mdgat model.layers={layers}" for layers in (1, 2, 3, 5, 7))], "mdgat"),
     "nell": Table(("nell",), ["gcn", "gat", "mdgat"]),
     "d2gcn": Table(
         ("citeseer", "dblp"),

@@ -48,7 +48,7 @@ def shallow(channel, a):
 
 
 def convolved(channel, depth, h, a):
-    return dense_gcn(channel.layers[depth], h, a).relu() / len(channel.layers)
+    return dense_gcn(channel.layers[depth], h, a).relu() * (channel.gain / (len(channel.layers) - 1) if depth else 1)
 
 
 def deep(channel, a):

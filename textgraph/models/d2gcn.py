@@ -24,7 +24,7 @@ _ROLES = ("structure", "semantic")
 class ChannelSettings:
     width: Size = 64
     dropout: Rate = 0.5
-    # Scales the semantic channel's first W. Below 1, weight decay makes the network lean on the structural channel.
+    # Scales the semantic channel's weights. Below 1, weight decay makes the network lean on the structural channel.
     semantic_gain: Share = 1.0
 
 
@@ -64,8 +64,9 @@ class DeepChannel(Channel):
         self.layers = nn.ModuleList(InnerConvolution(settings.width) for _ in range(settings.layers - 1))
 
     def step(self, index: int, states: Tensor, batch: Batch) -> Tensor:
-        """ReLU(P H W), with W divided by the number of steps, or the states would double in each."""
-        return self.layers[index](states, batch, self.graph).relu() / len(self.layers)
+        """ReLU(P H W). Layers past the second share one layer's gain, or the states would double in each."""
+        gain = self.gain / (len(self.layers) - 1) if index else 1.0
+        return gain * self.layers[index](states, batch, self.graph).relu()
 
     def forward(self, x: Inputs, batch: Batch) -> Tensor:
         states = self.start(x, batch)

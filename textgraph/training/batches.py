@@ -68,10 +68,10 @@ class Batches:
         """Let the network read the labels of `shown`, and no others."""
         if not self.reads_labels:
             return part.batch
-        labels = np.full((len(part.nodes), self.blueprint.classes), -1, np.float32)
-        visible = np.isin(part.nodes, shown)
-        labels[visible] = self.labels.targets[part.nodes[visible]]
-        return replace(part.batch, labels=torch.from_numpy(labels).to(self.device))
+        labels = part.targets.new_full((len(part.nodes), self.blueprint.classes), -1)
+        visible = np.flatnonzero(np.isin(part.nodes, shown))
+        labels[visible] = labels.new_tensor(self.labels.targets[part.nodes[visible]])
+        return replace(part.batch, labels=labels)
 
     def _sample(self, rows: np.ndarray, random: np.random.Generator) -> Part:
         chosen = random.choice(rows, min(len(rows), self.settings.batch_size), replace=False)

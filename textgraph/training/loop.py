@@ -33,7 +33,7 @@ class Trainer:
         self.random = np.random.default_rng(int(torch.randint(2**62, ())))
         self.batches = Batches(corpus, labels, blueprint, self.model.network, settings, device)
         self.lessons = self.batches.around(rows, self.random)
-        decay = settings.weight_decay * min(1, settings.full_decay_labels / len(rows))
+        decay = settings.decay(len(rows), blueprint.classes)
         self.optimiser = torch.optim.Adam(
             self.model.parameters(), settings.learning_rate, weight_decay=decay, fused=True
         )
