@@ -12,6 +12,7 @@ from textgraph.report.confusion import NONE, OTHERS, confusion_matrix, label_pai
 from textgraph.report.held_out import HeldOut
 from textgraph.report.quotes import MOST_CHARS
 from textgraph.report.sample import Sample
+from textgraph.report.scores import margin_of_error
 from textgraph.training.calibration import Calibration
 
 
@@ -39,6 +40,10 @@ def test_scores_match_sklearn(qingdao):
 def test_the_margin_is_the_one_that_train_prints(qingdao):
     _, model, contents = qingdao
     assert f"±{contents.summary.margin:.0f} " in " ".join(describe_training(model))
+
+
+def test_a_perfect_weighted_score_has_a_margin():
+    assert margin_of_error(100 + 1e-13, 100) == margin_of_error(100, 100) == pytest.approx(9.8)
 
 
 def test_confusion_matches_sklearn_and_each_cell_holds_its_own_texts(qingdao):

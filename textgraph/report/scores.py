@@ -47,7 +47,7 @@ def summarise(model: Model) -> Summary:
 
 def margin_of_error(accuracy: float, rows: int) -> float:
     """Half of a 95% interval, in points. A perfect score on a few rows is no proof of certainty."""
-    share = 0.5 if accuracy in (0, 100) else accuracy / 100
+    share = accuracy / 100 if 0 < round(accuracy, 6) < 100 else 0.5  # weighted sums can land a hair past 100
     return 196 * float(np.sqrt(share * (1 - share) / rows))
 
 

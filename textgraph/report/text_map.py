@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from sklearn.manifold import TSNE
+from threadpoolctl import threadpool_limits
 
 from textgraph.linalg import unit_rows
 from textgraph.report.quotes import Quote
@@ -32,4 +33,6 @@ def text_map(sample: Sample, seed: int) -> TextMap | None:
     if len(np.unique(vectors.round(4), axis=0)) < _FEWEST_POINTS:
         return None
     tsne = TSNE(perplexity=min(30, (len(drawn) - 1) / 3), max_iter=500, random_state=seed)
-    return TextMap(tsne.fit_transform(vectors).tolist(), [sample.quote(row) for row in drawn])
+    with threadpool_limits(1):  # on so few points, more threads mostly wait for each other
+        places = tsne.fit_transform(vectors)
+    return TextMap(places.tolist(), [sample.quote(row) for row in drawn])
