@@ -30,10 +30,7 @@ from textgraph.recipe import DEFAULT, Recipe, load_recipe, shipped
 if TYPE_CHECKING:
     from torch_geometric.data import Data
 
-# A model's classes are strings, so its record says how to read them back.
-_TYPE_NOTES: dict[type, str] = {
-    kind: f"In Python, the labels are of type {kind.__name__}." for kind in (bool, int, float)
-}
+_LABEL_TYPES: dict[str, type] = {kind.__name__: kind for kind in (bool, int, float)}
 
 
 class TextGraphClassifier(ClassifierMixin, BaseEstimator):
@@ -70,8 +67,7 @@ class TextGraphClassifier(ClassifierMixin, BaseEstimator):
         encoder = None if self.encoder is None else str(self.encoder)
         built = build(corpus, BuildOptions(self.tokenizer, encoder=encoder), run)
         trained = train(built, recipe, run)
-        if note := _TYPE_NOTES.get(label_type(labels)):
-            trained.record.notes.append(note)
+        trained.label_type = label_type(labels).__name__
         return self._adopt(trained, built)
 
     def predict(self, X: Any, *, links: Any = None) -> np.ndarray:
@@ -195,7 +191,7 @@ class TextGraphClassifier(ClassifierMixin, BaseEstimator):
         return Run(int(self.seed), self.device)
 
     def _adopt(self, model: Model, built: Build | None) -> Self:
-        kind = next((kind for kind, note in _TYPE_NOTES.items() if note in model.record.notes), str)
+        kind = _LABEL_TYPES.get(model.label_type, str)
         classes = [name == "True" if kind is bool else kind(name) for name in model.classes]
         self.model_, self.build_ = model, built
         self._order = sorted(range(len(classes)), key=classes.__getitem__)  # 2 before 10, as scikit-learn expects

@@ -1,13 +1,14 @@
 """What a model sees: the rows' features and edges, and the labels that it may learn from."""
 
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from textgraph.store import stored
 
-Matrix = csr_array | np.ndarray
+Matrix: TypeAlias = csr_array | np.ndarray
 
 
 @stored("sequences")

@@ -1,6 +1,7 @@
 """Recipes: TOML files that name a model's architecture, features, graphs and settings."""
 
 import dataclasses
+import re
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -26,6 +27,10 @@ class Recipe:
     training: dict[str, Any] = field(default_factory=dict)  # the neural trainer's settings
     graph: dict[str, dict[str, Any]] = field(default_factory=dict)  # each graph builder's settings
     word2vec: dict[str, Any] = field(default_factory=dict)  # if given, train learns its own word vectors
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r'[^\\/:*?"<>|\x00-\x1f]{1,60}', self.name):
+            raise TextGraphError(f"the name {self.name!r} can't be a file's; use up to 60 letters, digits and dashes")
 
 
 def shipped() -> list[str]:

@@ -87,7 +87,7 @@ def _checksum(arrays: dict[str, np.ndarray]) -> str:
     total = 0
     for name, array in sorted(arrays.items()):
         total = zlib.crc32(
-            array.reshape(-1).view(np.uint8), zlib.crc32(f"{name}{array.dtype}{array.shape}".encode(), total)
+            array.reshape(-1).view(np.uint8).data, zlib.crc32(f"{name}{array.dtype}{array.shape}".encode(), total)
         )
     return str(total)
 

@@ -12,8 +12,8 @@ from textgraph.report.confusion import NONE, OTHERS, confusion_matrix, label_pai
 from textgraph.report.held_out import HeldOut
 from textgraph.report.quotes import MOST_CHARS
 from textgraph.report.sample import Sample
-from textgraph.report.scores import margin_of_error
 from textgraph.training.calibration import Calibration
+from textgraph.training.metrics import margin_of_error
 
 
 def held_out_labels(model):

@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from textgraph.bench.datasets import Benchmark
 from textgraph.bench.splits import Split
+from textgraph.bench.vectors import with_vectors
 from textgraph.graphs import Context, Linker, link_corpus
 from textgraph.models import fit_model
 from textgraph.models.base import Run, Scorer
@@ -19,6 +20,7 @@ def trial(recipe: Recipe, data: Benchmark, linkers: dict[str, Linker], split: Sp
     """Return the validation and test scores. The model is handed no test label."""
     visible = np.isin(np.arange(len(data.targets)), np.concatenate([split.train, split.validation]))
     labels = Labels(data.targets & visible[:, None], split.train, data.multi, np.arange(len(visible)), split.validation)
+    data = with_vectors(data, recipe.features, run.seed)
     fitted = fit_model(recipe, data.nodes, labels, run)
     validation = score(fitted.corpus_logits[split.validation], data.targets[split.validation], data.multi)
     if data.unseen is None:

@@ -9,7 +9,7 @@ import warnings
 import typer
 
 from textgraph import __version__
-from textgraph.cli import core, inspect, report, research
+from textgraph.cli import core, inspect, labelling, report, research
 from textgraph.cli.console import say
 from textgraph.errors import TextGraphError
 
@@ -19,6 +19,8 @@ for command in (
     core.train,
     core.classify,
     core.keywords,
+    labelling.suggest,
+    labelling.audit,
     inspect.explain,
     inspect.evaluate,
     inspect.export,

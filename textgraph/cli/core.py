@@ -110,11 +110,7 @@ def classify(
             report("Classifying", batch.progress)
     note(dict.fromkeys(rows.notes))
     if joined:
-        note(
-            joined.summary()
-            if trained.uses_links
-            else f"Links: none used, since {trained.name} was trained without any."
-        )
+        note(joined.summary())
     note(f"Classified {total:,} rows with {trained.name}; {doubted:,} need review.")
 
 

@@ -31,12 +31,13 @@ def explain(
         raise TextGraphError('Give either a text, as in: textgraph explain "TEXT", or a document with --file.')
 
     from textgraph.analysis.explain import describe_explanation
+    from textgraph.pipeline.new_links import unused_links
 
     whole = _document(file) if file else str(text)
     explainer = _open_explainer(workdir, model, device)
     found = explainer(whole, link or (), top)
     if link and not explainer.model.uses_links:
-        note(f"Links: none used, since {explainer.model.name} was trained without any.")
+        note(unused_links(explainer.model))
     if any(row.text is None for row in found.neighbours):
         note(f"Note: some corpus texts are not shown, since {workdir} has no build that holds them.")
     say(json.dumps(asdict(found)) if as_json else describe_explanation(found))
@@ -73,8 +74,7 @@ def evaluate(
         found = evaluating.evaluate(trained, classify(trained, rows, joined, o.checked(device), scheduler), report)
     note(dict.fromkeys(rows.notes))
     if joined:
-        unused = f"Links: none used, since {trained.name} was trained without any."
-        note(joined.summary() if trained.uses_links else unused)
+        note(joined.summary())
     say(json.dumps(asdict(found)) if as_json else evaluating.describe_evaluation(found))
 
 

@@ -63,9 +63,7 @@ class Encoder:
                 flat = [chunk for chunks in chunked for chunk in chunks]
                 with torch.autocast("cuda" if place == "cuda" else "cpu", torch.bfloat16, enabled=native and not exact):
                     vectors = model.encode(flat, batch_size=64, convert_to_tensor=True, show_progress_bar=False)
-                weighted = (
-                    unit_rows(vectors.float().cpu().numpy()) * np.float32([len(chunk) for chunk in flat])[:, None]
-                )
+                weighted = unit_rows(vectors.float().cpu().numpy()) * np.array([[len(chunk)] for chunk in flat])
                 parts.append(np.add.reduceat(weighted, np.cumsum([0, *map(len, chunked[:-1])])))
         return unit_rows(np.vstack(parts)[: len(texts)])
 
@@ -102,11 +100,17 @@ def _load(name: str, device: str) -> Any:
     if folder.is_dir() and not any((folder / file).is_file() for file in ("modules.json", "config.json")):
         raise TextGraphError(f"{name} holds no encoder: it has neither modules.json nor config.json. {advice}")
     library = require("sentence_transformers", "encoder")
+    from transformers.utils import logging
+
     from textgraph.training.devices import choose_device
 
-    place = str(choose_device(device))
+    place, bars = str(choose_device(device)), logging.is_progress_bar_enabled()
+    logging.disable_progress_bar()
     try:
         return library.SentenceTransformer(name, device=place, trust_remote_code=False)
     except Exception as error:  # the hub, transformers and torch share no narrower base
         reason = str(error).strip().partition("\n")[0]
         raise TextGraphError(f"Could not load the encoder {name} ({reason}). {advice}") from error
+    finally:
+        if bars:
+            logging.enable_progress_bar()

@@ -19,7 +19,8 @@ from textgraph.nodes import Matrix, Nodes, Sequences
 from textgraph.store import stored
 from textgraph.text import PUNCTUATION, Keywords, Tokens
 
-SOURCES = ("tfidf", "words", "keywords", "topics", "lsa", "word2vec", "bilstm", "encoder")
+LEARNT = ("topics", "lsa")
+SOURCES = ("tfidf", "words", "keywords", *LEARNT, "word2vec", "bilstm", "encoder")
 
 
 @stored("featuriser")
@@ -36,13 +37,7 @@ class Featuriser:
         wide, counts = tfidf(tokens, spellings), word_counts(tokens, tokens.kinds != PUNCTUATION)
         idf = inverse_frequency(np.bincount(counts.indices, minlength=counts.shape[1]), len(tokens))
         words = unit_rows(with_data(counts, (1 + np.log(counts.data)) * idf[counts.indices]))
-        tables = {
-            "lsa": latent_table(wide, seed),
-            "topics": contrastive_table(
-                words, tfidf.of_words(spellings), links, seed, partial(progress, "Learning topics")
-            ),
-        }
-        projections = {name: Projection.fit("tfidf", table, wide) for name, table in tables.items()}
+        projections = learn_projections(wide, words, tfidf.of_words(spellings), links, seed, progress)
         return cls(Vocabulary.fit(tokens), tfidf, projections)
 
     def __call__(self, tokens: Tokens, spellings: Spellings, keywords: Keywords, sources: Collection[str]) -> Nodes:
@@ -63,3 +58,12 @@ class Featuriser:
         return Nodes(
             features, sequences=Sequences(columns[tokens.ids[known]], offsets.astype(np.int64), unit_rows(vectors))
         )
+
+
+def learn_projections(
+    wide: csr_array, words: csr_array, spelling: csr_array, links: csr_array | None, seed: int, progress: Progress
+) -> dict[str, Projection]:
+    """`wide` is rows x terms, `words` rows x words, and `spelling` words x terms."""
+    topics = contrastive_table(words, spelling, links, seed, partial(progress, "Learning topics"))
+    tables = zip(LEARNT, (topics, latent_table(wide, seed)), strict=True)
+    return {name: Projection.fit("tfidf", table, wide) for name, table in tables}

@@ -110,8 +110,8 @@ def _find(terms: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     starts = np.zeros((1 << bits) + 1, np.int32)
     for term in terms:
         starts[np.int64(term >> shift) + 1] += 1
-    for bucket in range(1 << bits):
-        starts[bucket + 1] += starts[bucket]
+    for at in range(1 << bits):
+        starts[at + 1] += starts[at]
     found = np.empty(len(wanted), np.int32)
     for at in range(len(wanted)):
         bucket = np.int64(wanted[at] >> shift)

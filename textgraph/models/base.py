@@ -21,6 +21,7 @@ class Run:
     device: str = "auto"
     epochs: int | None = None  # exactly this many, with a validation pass in each and no early stop
     progress: Progress = silent
+    hold_out_all: bool = False  # in turn, where the model works by folds
 
 
 class Scorer(Protocol):

@@ -26,7 +26,7 @@ class Evidence:
         self, scores: dict[str, np.ndarray], edges: dict[str, csr_array], beliefs: np.ndarray, certainty: np.ndarray
     ) -> None:
         self.scores, self.edges, self.beliefs = scores, edges, beliefs
-        own = next(iter(scores.values())).clip(0, 1)
+        own = scores["text"].clip(0, 1)
         self.edge_cues = {
             name: (floats(graph.data), certainty[graph.indices], edge_dots(graph, own, beliefs).clip(0, 1))
             for name, graph in edges.items()
@@ -74,4 +74,4 @@ class Fusion:
 
 
 def _mix(weights: np.ndarray, cues: tuple[np.ndarray, ...]) -> np.ndarray:
-    return sum(weight * cue for weight, cue in zip(weights.tolist(), cues, strict=True))
+    return np.asarray(sum(weight * cue for weight, cue in zip(weights.tolist(), cues, strict=True)))

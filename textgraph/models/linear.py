@@ -60,7 +60,7 @@ def check(recipe: Recipe) -> None:
 
 
 def fit(recipe: Recipe, corpus: Nodes, labels: Labels, run: Run) -> Fitted:
-    cost, folds = settings(Settings, recipe.model, "[model]").cost, rotations(labels, run.seed)
+    cost, folds = settings(Settings, recipe.model, "[model]").cost, rotations(labels, run.seed, run.hold_out_all)
     scales = dict.fromkeys(dense_sources(recipe, corpus), 0.5)
     design = Design([(corpus, labels.known)], sparse_source(recipe), scales, bias=1)
     run.progress("Training", 0)
@@ -85,10 +85,8 @@ def baseline_logits(corpus: Nodes, labels: Labels, held_out: np.ndarray, seed: i
 def fit_svm(design: Design, labels: Labels, fold: Fold, seed: int, cost: float = Settings.cost) -> LinearScores:
     """The design's first rows are the known ones. With several labels a row, rare labels weigh as much as common."""
     targets = labels.targets[labels.known[fold.taught]]
-    costs = cost * (rarity(targets) if labels.multi else np.ones((len(targets), 1)))
-    return design.fit(
-        Lessons(fold.taught, targets, costs, np.ones(len(targets), bool)), 0.5, passes(len(targets)), seed
-    )
+    costs = cost * rarity(targets) if labels.multi else cost
+    return design.fit(Lessons(fold.taught, targets, costs, certain=True), 0.5, passes(len(targets)), seed)
 
 
 def passes(rows: int) -> int:

@@ -79,7 +79,7 @@ def build(corpus: Corpus, options: BuildOptions, run: Run, earlier: Build | None
     else:
         tokenizer.check()
         with open_workers(options.scheduler) as workers:
-            embeddings = encoder and _embed(encoder, corpus.texts, hashes, earlier, workers, run)
+            embeddings = _embed(encoder, corpus.texts, hashes, earlier, workers, run) if encoder else None
             tokens = tokenise(tokenizer, corpus.texts, workers, run)
         analysis = _analyse(fingerprint, tokenizer, tokens, encoder, embeddings, links, run)
     labels = ["|".join(row) for row in corpus.labels]

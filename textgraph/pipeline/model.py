@@ -66,6 +66,7 @@ class Model:
     least_familiar: float  # a text below this is unlike the corpus
     columns: Columns
     record: Record
+    label_type: str = "str"  # what Python callers get the classes back as: str, int, float or bool
 
     def read(self, texts: Sequence[str], links: csr_array | None = None, device: str = "auto") -> Reading:
         """Make nodes of new texts. `links` is texts x corpus."""

@@ -22,6 +22,7 @@ class NewLinks:
         new = _linked_rows({end for *ends, _ in links for end in ends}, rows, model, path)
         self._corpus_size, corpus = len(model.record.ids), model.positions
         self._senders: dict[object, list[int]] = defaultdict(list)
+        self._unused = "" if model.uses_links else unused_links(model)
         self.used = self.between_new = self.within_corpus = 0
         for source, target, number in links:
             for end in source, target:
@@ -47,8 +48,14 @@ class NewLinks:
         return link_edges(receivers, np.array([row for some in senders for row in some]), (len(ids), self._corpus_size))
 
     def summary(self) -> str:
+        if self._unused:
+            return self._unused
         ignored = f", and {self.within_corpus:,} that touch no new row" if self.within_corpus else ""
         return f"Links: used {self.used:,}; left out {self.between_new:,} between two new rows{ignored}."
+
+
+def unused_links(model: Model) -> str:
+    return f"Links: none used, since {model.name} was trained without any."
 
 
 def _linked_rows(named: set[object], rows: Rows, model: Model, path: Path) -> set[str]:

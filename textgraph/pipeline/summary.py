@@ -9,7 +9,7 @@ from textgraph.pipeline.build import Build
 from textgraph.pipeline.labels import label_matrix, split_labels
 from textgraph.pipeline.model import Model
 from textgraph.training.calibration import PRECISION
-from textgraph.training.metrics import Scores, decide, score
+from textgraph.training.metrics import Scores, decide, margin_of_error, score
 
 _LISTED = 30
 
@@ -64,11 +64,7 @@ def describe_training(model: Model) -> Iterator[str]:
         return
     ours, baseline = held_out_scores(model)
     width = max(len(model.name), len("linear baseline"))
-    margin = (
-        196
-        * np.sqrt(0.25 if ours.accuracy in (0, 100) else ours.accuracy * (100 - ours.accuracy) / 1e4)
-        / np.sqrt(len(record.held_out))
-    )
+    margin = margin_of_error(ours.accuracy, len(record.held_out))
     yield f"Held out {len(record.held_out):,} labelled rows (accuracy to about ±{margin:.0f} points):"
     for name, scores in (model.name, ours), ("linear baseline", baseline):
         micro = f"  micro-F1 {scores.micro_f1:5.1f}" if model.calibration.multi else ""

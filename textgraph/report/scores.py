@@ -8,6 +8,7 @@ import numpy as np
 from textgraph.pipeline.labels import split_labels
 from textgraph.pipeline.model import Model
 from textgraph.pipeline.summary import held_out_scores
+from textgraph.training.metrics import margin_of_error
 
 
 @dataclass
@@ -43,12 +44,6 @@ def summarise(model: Model) -> Summary:
         (ours.macro_f1, baseline.macro_f1),
         (ours.micro_f1, baseline.micro_f1),
     )
-
-
-def margin_of_error(accuracy: float, rows: int) -> float:
-    """Half of a 95% interval, in points. A perfect score on a few rows is no proof of certainty."""
-    share = accuracy / 100 if 0 < round(accuracy, 6) < 100 else 0.5  # weighted sums can land a hair past 100
-    return 196 * float(np.sqrt(share * (1 - share) / rows))
 
 
 def class_figures(model: Model) -> list[ClassFigures]:

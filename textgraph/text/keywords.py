@@ -23,7 +23,7 @@ _PRIOR_TEXT_LENGTH = 200
 @dataclass
 class Keywords:
     phrases: list[str]  # each row's best phrases joined by "|"; "" where it has none
-    weights: csr_array  # float32 [rows, len(tokens.words)]: the scores of each row's best single words
+    weights: csr_array  # float32 [rows, len(tokens.words)]: the scores of each row's best words that the corpus repeats
 
 
 @stored("keywords")
@@ -47,7 +47,8 @@ class KeywordExtractor:
             raise TextGraphError(f"The number of keywords must be at least 1, not {top}.")
         grammar, idf = read_grammar(tokens), self.idf(tokens.words)
         scores = score_words(tokens.ids, tokens.offsets, grammar.salience, idf)
-        best, offsets = top_words(tokens.ids, tokens.offsets, scores, WORDS_A_ROW)
+        shared = np.array([self._counts.get(word, 0) > 1 for word in tokens.words], bool)  # only these make edges
+        best, offsets = top_words(tokens.ids, tokens.offsets, scores * shared[tokens.ids], WORDS_A_ROW)
         weights = csr_array((scores[best], tokens.ids[best], offsets.astype(np.int32)), (len(tokens), len(idf)))
         return Keywords(best_phrases(tokens, scores, idf, grammar, min(top, len(tokens.ids))), weights)
 

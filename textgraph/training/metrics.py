@@ -33,6 +33,12 @@ def score(truth: np.ndarray, said: np.ndarray, weights: np.ndarray | None = None
     )
 
 
+def margin_of_error(accuracy: float, rows: int) -> float:
+    """Half of a 95% interval, in points. A perfect score on a few rows is no proof of certainty."""
+    share = accuracy / 100 if 0 < round(accuracy, 6) < 100 else 0.5  # weighted sums can land a hair past 100
+    return 196 * float(np.sqrt(share * (1 - share) / rows))
+
+
 def decide(logits: np.ndarray, multi: bool) -> np.ndarray:
     """Each row's best class and, with several labels a row, every other that is more likely than not."""
     best = np.arange(logits.shape[1]) == logits.argmax(1)[:, None]

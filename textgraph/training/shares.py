@@ -5,30 +5,26 @@ import numpy as np
 from textgraph.linalg import softmax
 
 _DRIFTS = np.array([0.03, 0.3, 0.6, 1.2])  # how far the log shares may be from the labels', each as likely
-_NOISE_FLOOR = 0.1
+_NOISE_FLOOR = 0.07
+_SHARPEN = 1.75
+_GAIN = 1.4  # confusion between classes mutes any change in their mean probabilities
 
 
-def estimate_shares(
-    corpus: np.ndarray,
-    held_out: np.ndarray,
-    targets: np.ndarray,
-    counts: np.ndarray,
-    power: float = 1.3,
-    noise_scale: float = 1.0,
-) -> np.ndarray:
-    """Compare the corpus's mean probabilities with those of held-out rows, whose classes are known.
+def estimate_shares(corpus: np.ndarray, held_out: np.ndarray, targets: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Estimate the shares from the logits of unlabelled rows, and of held-out rows whose `targets` are known.
 
-    The model's own leanings cancel in that ratio. A ratio no larger than its sampling noise is ignored.
+    Two estimates are averaged: the unlabelled rows' mean probabilities, and those divided by the held-out rows',
+    in which the model's own leanings cancel. A drift from the labels' shares no larger than noise is ignored.
     """
     labelled = (counts + 0.5) / (counts + 0.5).sum()
-    count = len(held_out)
-    if not count:
+    if not len(held_out):
         return labelled
-    drift = power * np.log((corpus * count + 1) / (held_out.sum(0) + 1))
+    mean, chances = softmax(_SHARPEN * corpus).mean(0) + 1e-6, softmax(_SHARPEN * held_out)
+    totals = chances.sum(0) + 1
+    drift = (_GAIN * np.log((mean * len(chances) + 1) / totals) + np.log(mean / labelled)) / 2
     drift -= labelled @ drift
-    class_means = targets.T @ held_out / np.maximum(targets.sum(0), 1)[:, None]
-    scatter = ((held_out - targets @ class_means) ** 2).sum(0)
-    noise = noise_scale * power**2 * (scatter + 0.5) / (held_out.sum(0) + 1) ** 2 + _NOISE_FLOOR**2
+    class_means = targets.T @ chances / np.maximum(targets.sum(0), 1)[:, None]
+    noise = (((chances - targets @ class_means) ** 2).sum(0) + 0.5) / totals**2 + _NOISE_FLOOR**2
     variances = _DRIFTS[:, None] ** 2 + noise
     belief = softmax(-0.5 * (drift**2 / variances + np.log(variances)).sum(1)[None])[0]
     shares = labelled * np.exp(drift * (belief @ (1 - noise / variances)))

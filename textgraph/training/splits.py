@@ -17,12 +17,14 @@ class Fold:
     held_out: np.ndarray  # corpus rows
 
 
-def rotations(labels: Labels, seed: int) -> list[Fold]:
+def rotations(labels: Labels, seed: int, every_row: bool = False) -> list[Fold]:
     """Return as many folds as it takes to hold out enough rows, then one that is taught every label."""
-    count = max(_FOLDS, len(labels.known) // _MAX_HELD_OUT)
+    count = _FOLDS if every_row else max(_FOLDS, len(labels.known) // _MAX_HELD_OUT)
     fold = folds(labels, count, seed)
     sizes = np.bincount(fold[fold >= 0], minlength=count)
-    used = np.flatnonzero((sizes > 0) & (sizes < len(fold)) & (np.cumsum(sizes) - sizes < _ENOUGH_HELD_OUT))
+    used = np.flatnonzero(
+        (sizes > 0) & (sizes < len(fold)) & (every_row | (np.cumsum(sizes) - sizes < _ENOUGH_HELD_OUT))
+    )
     return [Fold(np.flatnonzero(fold != number), labels.known[fold == number]) for number in [*used, count]]
 
 

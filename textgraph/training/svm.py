@@ -37,8 +37,17 @@ class LinearScores:
 class Lessons:
     rows: np.ndarray  # positions in the design
     targets: np.ndarray  # rows x classes, from 0 to 1
-    costs: np.ndarray  # rows x classes, or rows x 1
-    certain: np.ndarray  # bool: the row's targets are labels
+    costs: np.ndarray | float  # anything that broadcasts to the targets
+    certain: np.ndarray | bool  # whether a row's targets are labels
+
+    @classmethod
+    def joined(cls, parts: list["Lessons"]) -> "Lessons":
+        return cls(
+            np.concatenate([part.rows for part in parts]),
+            np.vstack([part.targets for part in parts], dtype=np.float32),
+            np.vstack([np.broadcast_to(part.costs, part.targets.shape) for part in parts], dtype=np.float32),
+            np.concatenate([np.full(len(part.rows), part.certain) for part in parts]),
+        )
 
 
 class Design:
@@ -68,7 +77,12 @@ class Design:
             np.zeros((classes, self.dense.shape[1]), np.float32),
         )
         design = sparse.indptr, sparse.indices, sparse.data, self.dense, emphasis, lengths
-        taught = lessons.rows.astype(np.int64), floats(lessons.targets - origin), costs, lessons.certain
+        taught = (
+            lessons.rows.astype(np.int64),
+            floats(lessons.targets - origin),
+            costs,
+            np.full(len(costs), lessons.certain),
+        )
         duals, random = np.zeros(costs.shape, np.float32), np.random.default_rng(seed)
         for _ in range(passes):
             _descend(design, taught, random.permutation(len(duals)), duals, terms, dense)

@@ -23,8 +23,14 @@ class Trust:
         self.channels, self.graphs, self.multi = [*readers, *graphs], graphs, multi
         gates = [[np.log(_TRUST.get(name, _OTHER_TRUST)), 0, 0.7 * (name in graphs), 0] for name in self.channels]
         self.mean = np.hstack([_SHARPNESS[0], *gates, *[_ATTENTION[0]] * len(graphs), np.zeros(classes)])
-        spreads = _SHARPNESS[1], *[_GATE_SPREAD] * len(gates), [_ATTENTION[1]] * EDGE_CUES * len(graphs)
-        self.spread = np.hstack([*spreads, np.full(classes, _BIAS_SPREAD * (3 if multi else 1))])
+        self.spread = np.hstack(
+            [
+                _SHARPNESS[1],
+                np.tile(_GATE_SPREAD, len(gates)),
+                np.full(EDGE_CUES * len(graphs), _ATTENTION[1]),
+                np.full(classes, _BIAS_SPREAD * (3 if multi else 1)),
+            ]
+        )
 
     def fusion(self, position: np.ndarray | float = 0.0) -> Fusion:
         ends = np.cumsum([1, NODE_CUES * len(self.channels), EDGE_CUES * len(self.graphs)])

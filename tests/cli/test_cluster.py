@@ -1,0 +1,70 @@
+"""A real Dask scheduler and two worker processes, on this machine's loopback address."""
+
+import socket
+import subprocess
+import sys
+import time
+
+import pytest
+
+from tests.toy_corpora import read_table, write_table
+from textgraph import store
+from textgraph.pipeline.workdir import Workdir
+
+distributed = pytest.importorskip("distributed")
+
+
+def free_address():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return f"tcp://127.0.0.1:{server.getsockname()[1]}"
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    address, dask = free_address(), [sys.executable, "-m", "dask"]
+    local = ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    worker = [*dask, "worker", address, "--host", "127.0.0.1", "--nthreads", "1", "--no-nanny", *local]
+    commands = [[*dask, "scheduler", "--host", address, *local], worker, worker]
+    processes = [
+        subprocess.Popen(command, stderr=subprocess.DEVNULL, cwd=tmp_path_factory.mktemp("dask"))
+        for command in commands
+    ]
+    try:
+        with distributed.Client(address, timeout=60, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=60)
+            yield address, client, processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_a_build_is_the_same_on_a_cluster(cli, cluster, samples, qingdao_workdir, tmp_path):
+    cli("build", samples / "qingdao", "--workdir", tmp_path, "--scheduler", cluster[0])
+    assert store.stamp(Workdir(tmp_path).build_file) == store.stamp(Workdir(qingdao_workdir).build_file) != ""
+
+
+def test_no_row_is_lost_or_repeated_when_a_worker_dies(cli, cluster, samples, qingdao_workdir, tmp_path):
+    address, client, workers = cluster
+    texts = [row["text"] for row in read_table(samples / "qingdao/docs.csv")]
+    new = write_table(
+        tmp_path / "new.csv", ["id", "text"], [[row, f"{texts[row % 695]} {row}"] for row in range(150_000)]
+    )
+    arguments = ["classify", str(new), "--workdir", str(qingdao_workdir), "--output"]
+    command = [sys.executable, "-m", "textgraph", *arguments, tmp_path / "far.csv", "--scheduler", address]
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+    assert "Classifying" in process.stderr.readline()
+    while not all(client.processing().values()):
+        assert process.poll() is None
+        time.sleep(0.01)
+    workers[0].kill()
+    errors = process.communicate(timeout=200)[1]
+    assert process.returncode == 0 and len(client.nthreads()) == 1, errors
+    cli(*arguments, tmp_path / "near.csv")
+    assert (tmp_path / "far.csv").read_bytes() == (tmp_path / "near.csv").read_bytes()
+
+
+def test_a_missing_scheduler_is_named(cli, samples, tmp_path):
+    address = free_address()
+    result = cli("build", samples / "papers", "--workdir", tmp_path, "--scheduler", address, check=False)
+    assert result.returncode == 1 and f"No Dask scheduler answers at {address}" in result.stderr

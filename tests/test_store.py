@@ -1,0 +1,85 @@
+import json
+import os
+import pickle
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from safetensors import safe_open
+from safetensors.numpy import load_file, save_file
+from scipy.sparse import csr_array
+
+from textgraph import TextGraphError, store
+from textgraph.nodes import Nodes
+
+plain = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(st.characters()),
+    lambda parts: (
+        st.lists(parts, max_size=3)
+        | st.tuples(parts)
+        | st.dictionaries(st.sampled_from(["array", "object", "类"]), parts)
+    ),
+    max_leaves=8,
+)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    store.save(Nodes({"words": csr_array(np.eye(3, dtype=np.float32))}), tmp_path / "saved.safetensors")
+    return tmp_path / "saved.safetensors"
+
+
+def rewrite(path, change):
+    """Alter a file as its author could, checksum and all."""
+    arrays = load_file(path)
+    change(arrays)
+    save_file(arrays, path, {"textgraph": "1", "checksum": store._checksum(arrays)})
+
+
+@settings(max_examples=50, deadline=None, derandomize=True)
+@given(plain)
+def test_values_come_back(tmp_path_factory, value):
+    path = tmp_path_factory.getbasetemp() / "value.safetensors"
+    store.save(Nodes({"value": value, "strided": np.arange(6).reshape(2, 3).T}), path)
+    features = store.load(path, Nodes).features
+    assert features["value"] == value and features["strided"].tolist() == [[0, 3], [1, 4], [2, 5]]
+
+
+def test_every_cut_and_every_changed_byte_is_refused_or_harmless(saved):
+    whole = saved.read_bytes()
+    for at in range(0, len(whole), 3):
+        for damaged in whole[:at], whole[:at] + bytes([whole[at] ^ 0x11]) + whole[at + 1 :]:
+            saved.write_bytes(damaged)
+            try:
+                assert (store.load(saved, Nodes).features["words"].toarray() == np.eye(3)).all()
+            except TextGraphError as error:
+                assert str(saved) in str(error)
+
+
+def test_a_newer_format_is_refused_by_name(saved):
+    with safe_open(saved, "numpy") as file:
+        header = file.metadata()
+    save_file(load_file(saved), saved, header | {"textgraph": str(store.FORMAT_VERSION + 1)})
+    with pytest.raises(TextGraphError, match=r"saved\.safetensors was saved by a newer textgraph"):
+        store.load(saved, Nodes)
+
+
+def test_a_strangers_file_runs_no_code(saved, tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return os.mkdir, (str(tmp_path / "sprung"),)
+
+    tree = json.dumps({"object": ["os.mkdir", {"path": str(tmp_path / "sprung")}]}).encode()
+    rewrite(saved, lambda arrays: arrays.update(tree=np.frombuffer(tree, np.uint8)))
+    (tmp_path / "pickled").write_bytes(pickle.dumps(Trap()))
+    for path in saved, tmp_path / "pickled":
+        with pytest.raises(TextGraphError, match="damaged"):
+            store.load(path, Nodes)
+    assert not (tmp_path / "sprung").exists()
+
+
+def test_indices_out_of_bounds_are_refused(saved):
+    rewrite(saved, lambda arrays: arrays.update({"1": np.int32([0, 1, 10**6])}))
+    with pytest.raises(TextGraphError, match="damaged"):
+        store.load(saved, Nodes)

@@ -1,0 +1,29 @@
+import numpy as np
+from scipy.sparse import csr_array, random_array
+from sklearn.linear_model import Ridge
+from sklearn.svm import LinearSVC
+
+from textgraph.nodes import Nodes
+from textgraph.training.svm import Design, Lessons
+
+RANDOM, ROWS = np.random.default_rng(0), np.arange(60)
+SPARSE = csr_array(random_array((60, 25), density=0.2, rng=RANDOM), dtype=np.float32)
+DENSE = RANDOM.normal(size=(60, 3)).astype(np.float32)
+NODES = Nodes({"tfidf": SPARSE, "lsa": DENSE})
+
+
+def test_labels_give_scikit_learns_svm():
+    classes = RANDOM.integers(3, size=60)
+    lessons = Lessons(ROWS, np.eye(3)[classes], np.full((60, 1), 2.0), np.ones(60, bool))
+    ours = Design([(NODES, ROWS)], "tfidf", {}, bias=1).fit(lessons, 0.5, 300, 0)(NODES)
+    peer = LinearSVC(tol=1e-8).fit(SPARSE.toarray(), classes)
+    np.testing.assert_allclose(2 * ours - 1, peer.decision_function(SPARSE.toarray()), atol=1e-3)
+
+
+def test_guesses_give_weighted_ridge_regression_on_the_scaled_sources():
+    targets, costs, emphasis = RANDOM.random((60, 2)), RANDOM.random((60, 1)), RANDOM.random(25) + 0.1
+    design = Design([(NODES, ROWS)], "tfidf", {"lsa": 0.5}, bias=0.3)
+    ours = design.fit(Lessons(ROWS, targets, costs, np.zeros(60, bool)), 0.25, 300, 0, emphasis)(NODES)
+    scaled = np.hstack([SPARSE.toarray() * emphasis**0.5, 0.5 * DENSE, np.full((60, 1), 0.3)])
+    peer = Ridge(1, fit_intercept=False).fit(scaled, targets - 0.25, costs[:, 0])
+    np.testing.assert_allclose(ours, peer.predict(scaled) + 0.25, atol=1e-4)

@@ -1,0 +1,56 @@
+"""The unlabelled rows most worth labelling: one typical row from each part of the corpus that the model doubts."""
+
+import numpy as np
+
+from textgraph.errors import TextGraphError
+from textgraph.linalg import probabilities, unit_rows
+from textgraph.models import fit_model
+from textgraph.models.base import Run
+from textgraph.pipeline.build import Build
+from textgraph.pipeline.labels import classes_of
+from textgraph.pipeline.train import labels_of, prepare
+from textgraph.recipe import DEFAULT, load_recipe
+
+_MAX_CANDIDATES = 30_000
+DOUBT, LONG, CENT = 1.0, 0.0, 1.0
+
+
+def suggest(build: Build, count: int, run: Run) -> np.ndarray:
+    """Return up to `count` rows, the most useful first. No two are repeats, and none repeats a labelled row."""
+    from sklearn.cluster import KMeans
+
+    recipe, groups = load_recipe(DEFAULT), build.analysis.groups
+    prepared = prepare(build, recipe, run)
+    features, labelled = prepared.nodes.features, np.array([bool(cell) for cell in build.labels])
+    fresh = (groups == np.arange(len(groups))) & ~np.isin(groups, groups[labelled])
+    rows = np.flatnonzero(fresh & (np.diff(features["words"].indptr) > 0))
+    if not len(rows):
+        raise TextGraphError("Every text in the corpus has a label already, or repeats one that has.")
+    rows = np.sort(np.random.default_rng(run.seed).permutation(rows)[: max(_MAX_CANDIDATES, 3 * count)])
+    doubt = np.ones(len(rows))
+    if len(classes := classes_of(build.labels)) > 1:
+        labels = labels_of(build, classes, prepared, run.device)
+        chances = probabilities(fit_model(recipe, prepared.nodes, labels, run).corpus_logits[rows], labels.multi)
+        doubt = _doubt(chances, labels.multi) ** DOUBT + 1e-6
+    if len(rows) <= count:
+        return rows[np.argsort(-doubt, kind="stable")]
+    run.progress("Choosing rows", 0)
+    vectors = unit_rows(
+        np.hstack([features[source][rows] for source in ("topics", "lsa", "encoder") if source in features])
+    )
+    parts = KMeans(count, n_init=1, max_iter=30, random_state=run.seed).fit(vectors, sample_weight=doubt)
+    typical = np.einsum("ij,ij->i", vectors, unit_rows(parts.cluster_centers_)[parts.labels_])
+    order = np.argsort(
+        -typical.clip(0) * doubt**CENT * np.diff(features["words"].indptr)[rows].clip(0, 30) ** LONG, kind="stable"
+    )
+    clusters, firsts = np.unique(parts.labels_[order], return_index=True)
+    best = order[firsts][np.argsort(-np.bincount(parts.labels_, doubt)[clusters], kind="stable")]
+    return rows[np.concatenate([best, order[~np.isin(order, best)]])[:count]]
+
+
+def _doubt(chances: np.ndarray, multi: bool) -> np.ndarray:
+    """From 0 to 1: how nearly the decision went the other way."""
+    if multi:
+        return np.maximum(1 - np.abs(2 * chances - 1).min(1), 1 - chances.max(1))
+    second, first = np.sort(chances, axis=1)[:, -2:].T
+    return 1 - (first - second)

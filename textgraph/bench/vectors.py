@@ -1,0 +1,32 @@
+"""The dense sources that a text corpus would have, learnt from a benchmark's given features and edges."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import eye_array
+
+from textgraph.bench.datasets import Benchmark
+from textgraph.features.featuriser import LEARNT, learn_projections
+from textgraph.features.tfidf import inverse_frequency
+from textgraph.linalg import unit_rows, with_data
+from textgraph.models.base import silent
+
+
+def with_vectors(data: Benchmark, sources: Collection[str], seed: int) -> Benchmark:
+    """Each feature is taken for a word, and weighed by its rarity. No label is read."""
+    if not set(sources) & set(LEARNT):
+        return data
+    given = data.nodes.features["words"]
+    idf = inverse_frequency(np.bincount(given.indices, minlength=given.shape[1]), given.shape[0])
+    weighed = unit_rows(with_data(given, given.data * idf[given.indices]))
+    spelling = eye_array(given.shape[1], dtype=np.float32, format="csr")
+    projections = learn_projections(weighed, weighed, spelling, data.nodes.edges["links"], seed, silent)
+
+    def extended(part: Benchmark) -> Benchmark:
+        words = part.nodes.features["words"]
+        tfidf = unit_rows(with_data(words, words.data * idf[words.indices]))
+        features = {"words": words, "tfidf": tfidf} | {name: project(tfidf) for name, project in projections.items()}
+        return replace(part, nodes=replace(part.nodes, features=features), unseen=part.unseen and extended(part.unseen))
+
+    return extended(data)
