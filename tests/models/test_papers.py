@@ -78,7 +78,7 @@ def test_hdgcn():
     model, z = network("hdgcn", "ab", width=4), []
     for channel, gate, a in zip(model.channels, model.gates, (A, B), strict=True):
         h = shallow(channel, a)
-        alpha = (linear(gate.project, h).relu() @ gate.score.weight).softmax(0)
+        alpha = (linear(gate.project, h).relu() @ gate.score.weight / 4).softmax(0)
         z.append(12 * alpha * h + linear(gate.gate, h).sigmoid() * h)
     assert_close(model([X], BATCH), linear(model.output, torch.cat(z, 1)))
 

@@ -116,6 +116,7 @@ class AttentionGate(nn.Module):
         self.gate = Dense(width, width, bias=False)
 
     def forward(self, states: Tensor, batch: Batch) -> Tensor:
+        # a is divided by the width: at full size, the softmax soon falls on the labelled nodes alone.
         scores = self.score(self.project(states).relu()) / states.shape[1]
         log_mean = batch.overall(scores.logsumexp(0) - math.log(max(len(scores), 1)))
         return ((scores - log_mean).exp() + self.gate(states).sigmoid()) * states
