@@ -31,7 +31,7 @@ def test_rows_compare_as_scikit_learns_do(corpus, new):
     blocks = [
         TfidfVectorizer(analyzer=analyzer, sublinear_tf=True).fit(corpus) for analyzer in (str.split, other_terms)
     ]
-    expected = normalize(hstack([block.transform(corpus + new) for block in blocks]))
+    expected = normalize(hstack([blocks[0].transform(corpus + new), 3**0.5 * blocks[1].transform(corpus + new)]))
     tokens = Tokenizer()(corpus + new)
     ours = Tfidf.fit(Tokenizer()(corpus))(tokens, spell(tokens.words))
     np.testing.assert_allclose((ours @ ours.T).toarray(), (expected @ expected.T).toarray(), atol=1e-5)

@@ -64,7 +64,7 @@ def test_links_are_trusted_only_as_far_as_they_predict_labels(useful):
     links = np.column_stack([np.tile(np.arange(900), 3), others.ravel()])
     model = trained(topical(classes, words=900, own=1), names(classes), links)
     gates = model.scorer.fusion.gates
-    assert (gates["links"][0] > np.log(0.5)) == useful  # the prior's trust
+    assert (gates["links"][0] > np.log(0.8)) == useful  # the prior's trust
     held_out = accuracy(model.record.held_out_logits.argmax(1), classes[model.record.held_out])
     baseline = accuracy(model.record.baseline_logits.argmax(1), classes[model.record.held_out])
     assert held_out > baseline + (20 if useful else -3)

@@ -17,10 +17,10 @@ _DIMENSIONS = 192
 _BATCH = 256
 _PASSES = 15
 _STEPS = 100, 4_000  # fewest and most
-_TEMPERATURE = 0.8  # high, so that texts gather by topic and don't each stand apart
+_TEMPERATURE = 1.0  # high, so that texts gather by topic and don't each stand apart
 _LEARNING_RATE = 0.1
-_VIEW_SHARE = 0.4
-_VIEW_WORDS = 20  # of a long text
+_VIEW_SHARE = 0.5
+_VIEW_WORDS = 30  # of a long text
 _LINKED_SHARE = 0.5  # of the pairs, where a text has links
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from threading import Lock
@@ -12,7 +12,7 @@ import numpy as np
 
 from textgraph.errors import TextGraphError, require
 from textgraph.jit import spans
-from textgraph.linalg import unit_rows
+from textgraph.linalg import floats, row_dots, unit_rows
 from textgraph.store import stored
 from textgraph.text import normalise
 
@@ -27,6 +27,7 @@ _IN_USE = Lock()  # a model's tokenizer serves one thread at a time, and torch a
 class Encoder:
     name: str  # a hub name, or a folder
     centre: np.ndarray | None = None  # the corpus's mean embedding
+    whitening: np.ndarray | None = None  # keeps the corpus's few strongest directions from drowning the rest
     version: str = ""  # the identity that the corpus was embedded under
 
     def __post_init__(self) -> None:
@@ -67,10 +68,18 @@ class Encoder:
                 parts.append(np.add.reduceat(weighted, np.cumsum([0, *map(len, chunked[:-1])])))
         return unit_rows(np.vstack(parts)[: len(texts)])
 
+    def fitted(self, embeddings: np.ndarray) -> "Encoder":
+        centre = embeddings.mean(0)
+        sample = embeddings[:: 1 + len(embeddings) // 50_000] - centre
+        strengths, axes = np.linalg.eigh(sample.T @ sample)
+        return replace(
+            self, centre=centre, whitening=floats((axes / np.sqrt(strengths + 2 * strengths.mean() + 1e-6)).T)
+        )
+
     def features(self, embeddings: np.ndarray) -> np.ndarray:
-        if self.centre is None or self.centre.shape != embeddings.shape[1:]:
+        if self.centre is None or self.whitening is None or self.centre.shape != embeddings.shape[1:]:
             raise TextGraphError(f"{self.name} is not the encoder that this corpus was built with. Build it again.")
-        return unit_rows((embeddings - self.centre) * embeddings.any(1, keepdims=True))
+        return unit_rows(row_dots((embeddings - self.centre) * embeddings.any(1, keepdims=True), self.whitening))
 
 
 def _cpu_has_bfloat16() -> bool:
@@ -84,7 +93,7 @@ def _chunks(model: Any, text: str) -> list[str]:
     room = min(model.max_seq_length or 512, 512) - 2
     if len(text) < room:
         return [text]
-    tokens = len(model.tokenizer.encode(text))
+    tokens = len(model.tokenizer.encode(text, verbose=False))
     count = 1 if tokens <= room else -(-tokens * 10 // (room * 9))  # a tenth to spare, since tokens are uneven
     bounds = np.linspace(0, len(text), count + 1).astype(int)
     chosen = np.linspace(0, count - 1, min(count, _MAX_CHUNKS)).round().astype(int)

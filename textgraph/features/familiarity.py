@@ -15,7 +15,7 @@ def familiarity(tokens: Tokens, spellings: Spellings, tfidf: Tfidf, own_corpus: 
     """
     if not tokens.words:
         return np.zeros(len(tokens))
-    known = tfidf.corpus_counts(spellings) >= tfidf.fewest_rows(tfidf.rows) + own_corpus
+    known = tfidf.corpus_counts(spellings) >= tfidf.fewest_rows + own_corpus
     starts = spellings.offsets[:-1]
     parts = np.add.reduceat(known, starts, dtype=np.int64) / np.diff(spellings.offsets)
     # One Chinese character means something, but a stray n-gram of another script doesn't.

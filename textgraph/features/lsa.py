@@ -7,7 +7,7 @@ from textgraph.linalg import floats, product, transposed_product, unit_rows, wit
 
 _DIMENSIONS = 96
 _OVERSAMPLING = 16
-_POWER_STEPS = 3
+_POWER_STEPS = 5
 _MAX_ROWS = 100_000
 _DAMPING = 0.25  # without it, the commonest terms take the first directions
 

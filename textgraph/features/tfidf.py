@@ -11,8 +11,9 @@ from textgraph.linalg import unit_rows, with_data
 from textgraph.store import stored
 from textgraph.text import PUNCTUATION, Tokens
 
+_WORD_SHARE = 0.25
 _MAX_TERMS = 250_000
-_SMALL_CORPUS = 1_000  # below this many rows, a term that only one row has is worth keeping
+_SMALL_CORPUS = 2_000  # below this many rows, a term that only one row has is worth its room
 
 
 @stored("tfidf")
@@ -22,6 +23,8 @@ class Tfidf:
     whole: np.ndarray  # bool: the term is a whole word
     counts: np.ndarray  # the corpus rows that hold each term
     rows: int
+    fewest_rows: int  # that had to hold a term for it to be kept
+    word_share: float  # of a row's squared length
 
     @classmethod
     def fit(cls, tokens: Tokens) -> "Tfidf":
@@ -30,25 +33,21 @@ class Tfidf:
         terms = _distinct(np.concatenate([spellings.terms, joints[joined]]))
         counts = np.bincount(_count(terms, tokens, spellings).indices, minlength=len(terms))
         kept = np.sort(np.argsort(-counts, kind="stable")[:_MAX_TERMS])
-        kept = kept[counts[kept] >= cls.fewest_rows(len(tokens))]
+        fewest_rows = 1 if len(tokens) < _SMALL_CORPUS else 2
+        kept = kept[counts[kept] >= fewest_rows]
         whole = np.isin(terms[kept], spellings.terms[spellings.offsets[:-1]])
-        return cls(terms[kept], whole, counts[kept].astype(np.int32), len(tokens))
-
-    @staticmethod
-    def fewest_rows(rows: int) -> int:
-        """How many of a corpus's rows must hold a term."""
-        return 1 if rows < _SMALL_CORPUS else 2
+        return cls(terms[kept], whole, counts[kept].astype(np.int32), len(tokens), fewest_rows, _WORD_SHARE)
 
     @property
     def idf(self) -> np.ndarray:
         return inverse_frequency(self.counts, self.rows)
 
     def __call__(self, tokens: Tokens, spellings: Spellings) -> csr_array:
-        """Words and the other terms weigh the same in each row, which has length 1."""
+        """Each row has length 1, of which whole words have a fixed share."""
         counts = _count(self.terms, tokens, spellings)
         if not len(self.terms) == len(self.whole) == len(self.counts):
             raise ValueError("the vocabulary's arrays differ in length")
-        _weigh(counts.indptr, counts.indices, counts.data, self.idf, self.whole)
+        _weigh(counts.indptr, counts.indices, counts.data, self.idf, self.whole, self.word_share)
         return counts
 
     def of_words(self, spellings: Spellings) -> csr_array:
@@ -154,7 +153,9 @@ def _tally(
 
 
 @kernel
-def _weigh(indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, idf: np.ndarray, whole: np.ndarray) -> None:
+def _weigh(
+    indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, idf: np.ndarray, whole: np.ndarray, word_share: float
+) -> None:
     for row in range(len(indptr) - 1):
         words = others = 0.0
         for at in range(indptr[row], indptr[row + 1]):
@@ -163,7 +164,7 @@ def _weigh(indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, idf: np.nd
                 words += data[at] ** 2
             else:
                 others += data[at] ** 2
-        halves = 2 if words and others else 1
-        word_scale, other_scale = 1 / np.sqrt(halves * words), 1 / np.sqrt(halves * others)
+        share = word_share if words and others else 1.0 * (words > 0)
+        word_scale, other_scale = np.sqrt(share / words), np.sqrt((1 - share) / others)
         for at in range(indptr[row], indptr[row + 1]):
             data[at] *= word_scale if whole[indices[at]] else other_scale

@@ -1,7 +1,7 @@
 """The work that needs no labels: tokens, keywords, features and graphs."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import astuple, dataclass, field
 from functools import partial
 from hashlib import blake2b
 from itertools import pairwise
@@ -104,7 +104,7 @@ def _batches(texts: Sequence[str], rows: int) -> Iterator[tuple[float, Sequence[
 def _embed(
     encoder: Encoder, texts: list[str], hashes: np.ndarray, earlier: Build | None, workers: Workers, run: Run
 ) -> np.ndarray:
-    """Embed each distinct text that the earlier build has not, and set the encoder's centre."""
+    """Embed each distinct text that the earlier build has not."""
     found: dict[int, np.ndarray] = {}
     encoder.version = encoder.identity()
     if (
@@ -135,7 +135,7 @@ def _analyse(
     run: Run,
 ) -> Analysis:
     if encoder and embeddings is not None:
-        encoder = replace(encoder, centre=embeddings.mean(0))
+        encoder = encoder.fitted(embeddings)
     stages = Stages(
         tokenizer, KeywordExtractor.fit(tokens), Featuriser.fit(tokens, links, run.seed, run.progress), encoder
     )

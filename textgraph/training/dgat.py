@@ -14,7 +14,7 @@ from textgraph.errors import TextGraphError
 from textgraph.graphs import BUILDERS, builder_settings, similar
 from textgraph.graphs.neighbours import strongest
 from textgraph.jit import in_threads
-from textgraph.linalg import floats, probabilities
+from textgraph.linalg import floats
 from textgraph.models import linear
 from textgraph.models.base import Fitted, Run
 from textgraph.models.dgat import Dgat, LinkedTopics
@@ -27,7 +27,7 @@ from textgraph.training.svm import Design, Lessons
 from textgraph.training.trust import Trust
 from textgraph.training.views import View, held_out_evidence
 
-_SCALES = {"topics": 0.4, "lsa": 0.27, "word2vec": 0.27, "linked": 0.6, "encoder": 0.6}  # beside TF-IDF's 1
+_SCALES = {"topics": 0.4, "lsa": 0.27, "word2vec": 0.27, "linked": 0.6, "encoder": 0.8}  # beside TF-IDF's 1
 _MAX_GUESSED = 60_000  # unlabelled rows that the reader learns from; a larger corpus is sampled
 _GUESSING_PASSES = 5
 _UNLINKED_WEIGHT = 0.1
@@ -71,10 +71,11 @@ class _Training:
         self.held_out = np.concatenate([view.fold.held_out for view in self.views])
         self.truth, self.weights = labels.targets[self.held_out], np.ones(len(self.held_out))
         self.trust = Trust(["text", "lexical"], list(graphs), self.classes, labels.multi)
-        self.shares: np.ndarray | None = None
+        self.shares = labels.targets[labels.known].mean(0)
 
         unlabelled = np.setdiff1d(np.flatnonzero(np.diff(corpus.features[source].indptr)), labels.known)
-        self.guessed = np.sort(np.random.default_rng(run.seed).permutation(unlabelled)[:_MAX_GUESSED])
+        most = 0 if labels.multi else _MAX_GUESSED  # guessed sets of labels teach nothing that the topics haven't
+        self.guessed = np.sort(np.random.default_rng(run.seed).permutation(unlabelled)[:most])
         self.rows = np.concatenate([labels.known, self.guessed])  # the design's, before the classes' names
         self.hinted, parts = np.arange(0), [(corpus, self.rows)]
         if hints and self.settings.hint_cost:
@@ -90,7 +91,7 @@ class _Training:
         for number in range(rounds + 1):
             in_threads(partial(self._read, guessing=number > 0, emphasised=number > 0 or not rounds), self.views)
             in_threads(partial(self._spread, self._learn_trust(self.weights)), self.views)
-            if not number and len(self.guessed) and not self.labels.multi:
+            if not number and len(self.guessed):
                 self._estimate_shares()
             self.run.progress("Training", (number + 1) / (rounds + 1.2))
         whole, fusion, evidence = self.views[-1], self._learn_trust(self.weights), self._held_out_evidence()
@@ -102,7 +103,7 @@ class _Training:
             fused.logits,
             self.held_out,
             self._cross_fitted(evidence),
-            self.shares,
+            self.shares if len(self.guessed) else None,
             [f"Attention: {attention}."],
             linear.as_logits(evidence.scores["lexical"]),
         )
@@ -141,13 +142,10 @@ class _Training:
     def _guess_lessons(self, view: View) -> Lessons:
         rows = np.setdiff1d(np.arange(len(self.rows)), view.fold.taught)
         logits = view.logits[self.rows[rows]] * self.settings.sharpen
-        if self.shares is None:
-            guesses = probabilities(logits, self.labels.multi)
-        else:  # the labelled rows have already taken their part of each class's share
-            taken = self.labels.targets[self.rows[view.fold.taught]].sum(0)
-            left = np.maximum(self.shares * len(self.corpus) - taken, 0.1 * self.shares * len(rows))
-            guesses = balanced(logits, left / left.sum())
-        sureness = guesses.max(1, keepdims=True) ** 2 + 1e-9
+        taken = self.labels.targets[self.rows[view.fold.taught]].sum(0)  # of each class's share, by the labelled rows
+        left = np.maximum(self.shares * len(self.corpus) - taken, 0.1 * self.shares * len(rows))
+        guesses = balanced(logits, left / left.sum())
+        sureness = guesses.max(1, keepdims=True) ** 2
         return Lessons(rows, guesses, self.settings.guess_cost * sureness / sureness.mean(), certain=False)
 
     def _spread(self, fusion: Fusion, view: View) -> None:

@@ -5,7 +5,7 @@ import numpy as np
 from textgraph.linalg import softmax
 
 _DRIFTS = np.array([0.03, 0.3, 0.6, 1.2])  # how far the log shares may be from the labels', each as likely
-_NOISE_FLOOR = 0.07
+_NOISE_FLOOR = 0.1
 _SHARPEN = 1.75
 _GAIN = 1.4  # confusion between classes mutes any change in their mean probabilities
 

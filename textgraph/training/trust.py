@@ -8,11 +8,11 @@ from textgraph.models.fusion import EDGE_CUES, NODE_CUES, Evidence, Fusion
 
 # Each prior is a mean and a standard deviation. A gate's first weight is the log of its channel's usual trust.
 _SHARPNESS = np.log(7), 1.0
-_TRUST = {"text": 1.0, "lexical": 0.1, "links": 0.5}
+_TRUST = {"text": 1.0, "lexical": 0.1, "links": 0.8}
 _OTHER_TRUST = 0.08
-_GATE_SPREAD = 0.7, 0.3, 0.3, 0.3
+_GATE_SPREAD = 0.55, 0.2, 0.2, 0.2
 _ATTENTION = (5.0, 1.0, 0.0), 1.5
-_BIAS_SPREAD = 0.25
+_BIAS_SPREAD = 0.15
 _LIMIT = 6  # standard deviations, which keeps every exponential finite
 
 
@@ -28,7 +28,7 @@ class Trust:
                 _SHARPNESS[1],
                 np.tile(_GATE_SPREAD, len(gates)),
                 np.full(EDGE_CUES * len(graphs), _ATTENTION[1]),
-                np.full(classes, _BIAS_SPREAD * (3 if multi else 1)),
+                np.full(classes, _BIAS_SPREAD * (5 if multi else 1)),
             ]
         )
 
