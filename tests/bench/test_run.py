@@ -79,6 +79,12 @@ def test_ppi_is_inductive_and_scored_by_micro_f1(ppi, monkeypatch):
     assert trial.score(np.array([[1, 1, -1, -1]]), np.array([[True, False, True, True]]), multi=True) == 40
 
 
+@pytest.mark.parametrize("name", ["dgat", "linear"])
+def test_models_that_are_tied_to_their_corpus_run_too(name, root, ppi):
+    for dataset, folder in ("cora", root), ("ppi", ppi):
+        assert run_bench(dataset, folder, load_recipe(name), runs=1)["accuracy_mean"] > 80
+
+
 def test_nell_loads_through_pyg_or_from_arrays(tmp_path):
     write_planetoid(tmp_path / "raw", "nell.0.001")
     x, rows = texts(90).features["words"], np.arange(90)

@@ -34,6 +34,7 @@ class Network(nn.Module):
     Settings: ClassVar[type[Any]]
     reads_labels: ClassVar[bool] = False
     graphs: tuple[str, ...]  # those that it reads; "a+b" is the union of two
+    output: Any  # the last layer, which has a `bias` for each class
     hops: int | None  # how far away a node can affect another's logits; None if every node can
 
     def forward(self, x: Inputs, batch: Batch) -> Tensor:

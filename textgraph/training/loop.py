@@ -30,6 +30,9 @@ class Trainer:
     ) -> None:
         self.settings, self.labels, self.rows = settings, labels, rows
         self.model = Classifier(blueprint).to(device)
+        if labels.multi:  # start at each label's share, or the first hundred epochs go on learning that most are rare
+            shares = torch.tensor((labels.targets[rows].sum(0) + 0.5) / (len(rows) + 1))
+            self.model.network.output.bias.data.copy_(shares.logit())
         self.random = np.random.default_rng(int(torch.randint(2**62, ())))
         self.batches = Batches(corpus, labels, blueprint, self.model.network, settings, device)
         self.lessons = self.batches.around(rows, self.random)
