@@ -23,6 +23,7 @@ SPLITS: dict[str, Callable[..., Split]] = {
 D2GCN = [f"d2gcn-{variant}" for variant in ("structure", "semantic", "hybrid")]
 TABLES = {
     "public": Table(PLANETOID, ["gcn", "gat", "tcc-gat", "enode-gat", "mdgat", *D2GCN, "hdgcn"]),
+    "gat": Table(PLANETOID, ["gat model.output_heads=1 model.dropout=0.6"]),
     "tcc-gat": Table(
         PLANETOID, [f'tcc-gat model.ablation="{ablation}"' for ablation in "ABC"] + ["tcc-gat model.beta=0.7"]
     ),
