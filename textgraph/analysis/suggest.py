@@ -12,7 +12,6 @@ from textgraph.pipeline.train import labels_of, prepare
 from textgraph.recipe import DEFAULT, load_recipe
 
 _MAX_CANDIDATES = 30_000
-DOUBT, LONG, CENT = 1.0, 0.0, 1.0
 
 
 def suggest(build: Build, count: int, run: Run) -> np.ndarray:
@@ -31,7 +30,7 @@ def suggest(build: Build, count: int, run: Run) -> np.ndarray:
     if len(classes := classes_of(build.labels)) > 1:
         labels = labels_of(build, classes, prepared, run.device)
         chances = probabilities(fit_model(recipe, prepared.nodes, labels, run).corpus_logits[rows], labels.multi)
-        doubt = _doubt(chances, labels.multi) ** DOUBT + 1e-6
+        doubt = _doubt(chances, labels.multi) ** 2 + 1e-6
     if len(rows) <= count:
         return rows[np.argsort(-doubt, kind="stable")]
     run.progress("Choosing rows", 0)
@@ -40,9 +39,7 @@ def suggest(build: Build, count: int, run: Run) -> np.ndarray:
     )
     parts = KMeans(count, n_init=1, max_iter=30, random_state=run.seed).fit(vectors, sample_weight=doubt)
     typical = np.einsum("ij,ij->i", vectors, unit_rows(parts.cluster_centers_)[parts.labels_])
-    order = np.argsort(
-        -typical.clip(0) * doubt**CENT * np.diff(features["words"].indptr)[rows].clip(0, 30) ** LONG, kind="stable"
-    )
+    order = np.argsort(-typical, kind="stable")
     clusters, firsts = np.unique(parts.labels_[order], return_index=True)
     best = order[firsts][np.argsort(-np.bincount(parts.labels_, doubt)[clusters], kind="stable")]
     return rows[np.concatenate([best, order[~np.isin(order, best)]])[:count]]

@@ -9,16 +9,18 @@ from scipy.sparse import eye_array
 from textgraph.bench.datasets import Benchmark
 from textgraph.features.featuriser import LEARNT, learn_projections
 from textgraph.features.tfidf import inverse_frequency
-from textgraph.linalg import unit_rows, with_data
+from textgraph.linalg import each_entry, unit_rows, with_data
 from textgraph.models.base import silent
 
 
 def with_vectors(data: Benchmark, sources: Collection[str], seed: int) -> Benchmark:
-    """Each feature is taken for a word, and weighed by its rarity. No label is read."""
+    """Each feature is taken for a word, and binary ones are weighed by their rarity. No label is read."""
     if not set(sources) & set(LEARNT):
         return data
     given = data.nodes.features["words"]
     idf = inverse_frequency(np.bincount(given.indices, minlength=given.shape[1]), given.shape[0])
+    if (given.data != each_entry(given, given.max(1).toarray().ravel())).any():
+        idf[:] = 1  # these are weights already, not marks of presence
     weighed = unit_rows(with_data(given, given.data * idf[given.indices]))
     spelling = eye_array(given.shape[1], dtype=np.float32, format="csr")
     projections = learn_projections(weighed, weighed, spelling, data.nodes.edges["links"], seed, silent)

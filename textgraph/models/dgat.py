@@ -11,7 +11,7 @@ from textgraph.nodes import Nodes
 from textgraph.store import stored
 from textgraph.training.svm import LinearScores
 
-_OWN_SHARE = 0.3
+_OWN_SHARE = 0.5
 
 
 @stored("linked-topics")

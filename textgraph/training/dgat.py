@@ -4,7 +4,7 @@ Each step runs once for every fold, with that fold's labels hidden throughout, a
 The folds' held-out rows are the only ones that the fusion learns from.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -27,7 +27,7 @@ from textgraph.training.svm import Design, Lessons
 from textgraph.training.trust import Trust
 from textgraph.training.views import View, held_out_evidence
 
-_SCALES = {"topics": 0.4, "lsa": 0.27, "word2vec": 0.27, "linked": 0.6, "encoder": 0.8}  # beside TF-IDF's 1
+_SCALES = {"topics": 0.4, "lsa": 0.27, "word2vec": 0.27, "linked": 0.75, "encoder": 0.8}  # beside TF-IDF's 1
 _MAX_GUESSED = 60_000  # unlabelled rows that the reader learns from; a larger corpus is sampled
 _GUESSING_PASSES = 5
 _UNLINKED_WEIGHT = 0.1
@@ -37,10 +37,11 @@ _UNLINKED_WEIGHT = 0.1
 class Settings:
     rounds: int = 2  # of learning from guessed labels
     hops: int = 2  # that beliefs travel in each round
-    label_cost: float = 2.0
+    label_cost: float = 3.0
     guess_cost: float = 0.3
     hint_cost: float = 3.0  # of a class's own name, read as one more example
     sharpen: float = 1.5  # multiplies the logits of a guess
+    validation: bool = True  # on a benchmark, its validation rows take the folds' place
 
     def __post_init__(self) -> None:
         if min(self.rounds, self.hops, self.guess_cost, self.hint_cost) < 0 or min(self.label_cost, self.sharpen) <= 0:
@@ -59,6 +60,7 @@ def fit(recipe: Recipe, corpus: Nodes, labels: Labels, run: Run) -> Fitted:
 class _Training:
     def __init__(self, recipe: Recipe, corpus: Nodes, labels: Labels, run: Run) -> None:
         self.settings, self.run = settings(Settings, recipe.model, "[model]"), run
+        labels = labels if self.settings.validation else replace(labels, validation=None)
         source, dense = linear.sparse_source(recipe), linear.dense_sources(recipe, corpus)
         graphs = {name: _as_for_new_rows(recipe, name, corpus) for name in recipe.graphs if name in corpus.edges}
         corpus, hints, self.linked = Nodes(corpus.features, graphs), labels.hints, None
@@ -167,7 +169,8 @@ class _Training:
         corpus = np.vstack([view.logits[sample] for view in self.views[:-1] or self.views])
         held_out = np.vstack([view.logits[view.fold.held_out] for view in self.views])
         counts = self.labels.targets[self.labels.known].sum(0)
-        unlabelled = estimate_shares(corpus, held_out, floats(self.truth), counts)
+        sampled = counts if self.labels.validation is None else self.truth.sum(0)
+        unlabelled = estimate_shares(corpus, held_out, floats(self.truth), sampled)
         self.shares = (counts + unlabelled * (len(self.corpus) - counts.sum())) / len(self.corpus)
         self.weights = class_weights(self.truth, self.shares)
 

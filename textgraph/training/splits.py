@@ -18,7 +18,12 @@ class Fold:
 
 
 def rotations(labels: Labels, seed: int, every_row: bool = False) -> list[Fold]:
-    """Return as many folds as it takes to hold out enough rows, then one that is taught every label."""
+    """Return as many folds as it takes to hold out enough rows, then one that is taught every label.
+
+    A benchmark has held-out rows of its own, so one fold serves for both.
+    """
+    if labels.validation is not None:
+        return [Fold(np.arange(len(labels.known)), labels.validation)]
     count = _FOLDS if every_row else max(_FOLDS, len(labels.known) // _MAX_HELD_OUT)
     fold = folds(labels, count, seed)
     sizes = np.bincount(fold[fold >= 0], minlength=count)
