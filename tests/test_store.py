@@ -79,7 +79,8 @@ def test_a_strangers_file_runs_no_code(saved, tmp_path):
     assert not (tmp_path / "sprung").exists()
 
 
-def test_indices_out_of_bounds_are_refused(saved):
-    rewrite(saved, lambda arrays: arrays.update({"1": np.int32([0, 1, 10**6])}))
+@pytest.mark.parametrize("change", [{"1": np.int32([0, 1, 10**6])}, {"2": np.int32([0, 500, 0, 0])}])
+def test_indices_out_of_bounds_are_refused(saved, change):
+    rewrite(saved, lambda arrays: arrays.update(change))
     with pytest.raises(TextGraphError, match="damaged"):
         store.load(saved, Nodes)

@@ -44,6 +44,10 @@ class Nodes:
     def __len__(self) -> int:
         return int(next(iter(self.features.values())).shape[0])
 
+    def nonempty(self, source: str) -> np.ndarray:
+        """The rows that have any entry in a sparse source."""
+        return np.flatnonzero(np.diff(csr_array(self.features[source]).indptr))
+
     def take(self, rows: np.ndarray) -> "Nodes":
         """Some of these rows, or repeats of them, with the edges that they receive."""
         features = {source: matrix[rows] for source, matrix in self.features.items()}

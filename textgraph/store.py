@@ -128,6 +128,8 @@ def _restore(tree: Any, arrays: dict[str, np.ndarray]) -> Any:
         case {"csr": [data, indices, indptr, rows, columns]}:
             matrix = csr_array((inner(data), inner(indices), inner(indptr)), shape=(rows, columns))
             matrix.check_format(full_check=True)  # compiled kernels trust these indices
+            if (np.diff(matrix.indptr) < 0).any():  # which SciPy lets pass when there are no entries
+                raise ValueError("a matrix's rows overlap")
             return matrix
         case {"strings": [joined, offsets]}:
             text = inner(joined).tobytes().decode("utf-8", "surrogatepass")

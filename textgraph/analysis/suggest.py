@@ -22,9 +22,9 @@ def suggest(build: Build, count: int, run: Run) -> np.ndarray:
     prepared = prepare(build, recipe, run)
     features, labelled = prepared.nodes.features, np.array([bool(cell) for cell in build.labels])
     fresh = (groups == np.arange(len(groups))) & ~np.isin(groups, groups[labelled])
-    rows = np.flatnonzero(fresh & (np.diff(features["words"].indptr) > 0))
+    rows = np.intersect1d(np.flatnonzero(fresh), prepared.nodes.nonempty("words"))
     if not len(rows):
-        raise TextGraphError("Every text in the corpus has a label already, or repeats one that has.")
+        raise TextGraphError("Every text in the corpus has a label already, repeats one that has, or has no words.")
     rows = np.sort(np.random.default_rng(run.seed).permutation(rows)[: max(_MAX_CANDIDATES, 3 * count)])
     doubt = np.ones(len(rows))
     if len(classes := classes_of(build.labels)) > 1:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
-from scipy.sparse import eye_array
+from scipy.sparse import csr_array, eye_array
 
 from textgraph.bench.datasets import Benchmark
 from textgraph.features.featuriser import LEARNT, learn_projections
@@ -17,7 +17,7 @@ def with_vectors(data: Benchmark, sources: Collection[str], seed: int) -> Benchm
     """Each feature is taken for a word, and binary ones are weighed by their rarity. No label is read."""
     if not set(sources) & set(LEARNT):
         return data
-    given = data.nodes.features["words"]
+    given = csr_array(data.nodes.features["words"])
     idf = inverse_frequency(np.bincount(given.indices, minlength=given.shape[1]), given.shape[0])
     if (given.data != each_entry(given, given.max(1).toarray().ravel())).any():
         idf[:] = 1  # these are weights already, not marks of presence
@@ -26,7 +26,7 @@ def with_vectors(data: Benchmark, sources: Collection[str], seed: int) -> Benchm
     projections = learn_projections(weighed, weighed, spelling, data.nodes.edges["links"], seed, silent)
 
     def extended(part: Benchmark) -> Benchmark:
-        words = part.nodes.features["words"]
+        words = csr_array(part.nodes.features["words"])
         tfidf = unit_rows(with_data(words, words.data * idf[words.indices]))
         features = {"words": words, "tfidf": tfidf} | {name: project(tfidf) for name, project in projections.items()}
         return replace(part, nodes=replace(part.nodes, features=features), unseen=part.unseen and extended(part.unseen))

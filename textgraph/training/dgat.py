@@ -75,13 +75,13 @@ class _Training:
         self.trust = Trust(["text", "lexical"], list(graphs), self.classes, labels.multi)
         self.shares = labels.targets[labels.known].mean(0)
 
-        unlabelled = np.setdiff1d(np.flatnonzero(np.diff(corpus.features[source].indptr)), labels.known)
+        unlabelled = np.setdiff1d(corpus.nonempty(source), labels.known)
         most = 0 if labels.multi else _MAX_GUESSED  # guessed sets of labels teach nothing that the topics haven't
         self.guessed = np.sort(np.random.default_rng(run.seed).permutation(unlabelled)[:most])
         self.rows = np.concatenate([labels.known, self.guessed])  # the design's, before the classes' names
         self.hinted, parts = np.arange(0), [(corpus, self.rows)]
         if hints and self.settings.hint_cost:
-            self.hinted = np.flatnonzero(np.diff(hints.features["words"].indptr))
+            self.hinted = hints.nonempty("words")
             parts.append((hints, self.hinted))
         self.design = Design(parts, source, {name: _SCALES[name] for name in dense}, bias=0.3)
         self.plain = Design([(corpus, labels.known)], source, {}, bias=1)

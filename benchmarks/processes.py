@@ -1,0 +1,19 @@
+"""Time whole processes."""
+
+import os
+import subprocess
+import sys
+import time
+
+TEXTGRAPH = sys.executable, "-m", "textgraph"
+
+
+def timed(*command: object) -> tuple[float, float]:
+    """Return a command's wall seconds and peak megabytes. The peak is never below this process's own."""
+    start = time.perf_counter()
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    errors = process.stderr.read() if process.stderr else ""
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{command} failed:\n{errors[-2000:]}")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
