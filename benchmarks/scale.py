@@ -3,7 +3,8 @@
     python benchmarks/scale.py [--rows 10000 100000 1000000] [--new 100000 5000000] [--model dgat]
 
 A text is 12 made-up Chinese words. Their ranks follow Zipf's law with no upper limit, so the vocabulary keeps growing
-as real text's does. A third of a text's words come from its class's own order of them. One row in a hundred is labelled.
+as real text's does. A third of a text's words come from its class's own order of them.
+One row in a hundred is labelled.
 """
 
 import argparse

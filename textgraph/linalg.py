@@ -4,8 +4,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textgraph.jit import in_threads, kernel, spans
-from textgraph.nn.simd import add_scaled, dot
 from textgraph.nodes import Matrix
+from textgraph.simd import add_scaled, dot
 
 _ROWS_A_TASK = 25_000
 

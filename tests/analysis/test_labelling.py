@@ -34,6 +34,8 @@ def test_a_filled_in_sheet_joins_the_corpus_by_id(cli, tmp_path):
     workbook.save(sheet)
     report = cli("build", "corpus", cwd=tmp_path).stdout
     assert "Rows: 40 (5 labelled, 35 unlabelled)" in report and "reused" in report
+    before = sheet.read_bytes()
+    assert cli("audit", "--output", sheet, cwd=tmp_path, check=False).returncode == 1 and sheet.read_bytes() == before
     assert "exists" in cli("suggest", "--output", sheet, cwd=tmp_path, check=False).stderr
 
 

@@ -57,6 +57,14 @@ def test_unlabelled_rows_help_and_skewed_shares_are_found():
     np.testing.assert_allclose(said.chosen.mean(0), shares, atol=0.07)
 
 
+def test_one_row_with_two_labels_costs_the_rest_nothing():
+    classes = np.arange(1200) % 4
+    build, new = built(topical(classes, words=150, own=3), names(classes, 24)), topical(classes[:400], 1, 150, own=3)
+    double = replace(build, labels=["0|1", *build.labels[1:]])
+    single, several = (train(one, load_recipe("dgat"), Run()).predict(new).labels for one in (build, double))
+    assert accuracy(several, names(classes[:400])) > accuracy(single, names(classes[:400])) - 3
+
+
 @pytest.mark.parametrize("useful", [True, False])
 def test_links_are_trusted_only_as_far_as_they_predict_labels(useful):
     random, classes = np.random.default_rng(0), np.arange(900) % 3

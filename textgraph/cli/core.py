@@ -45,6 +45,7 @@ def build(
     )
     with progress() as report:
         built = building.build(found, chosen, Run(seed, o.checked(device), progress=report), earlier)
+        built.origin = str(corpus.resolve())
         folder.save_build(built)
     if earlier and built.analysis is earlier.analysis:
         say("The texts and links are unchanged, so their tokens, features and graphs were reused.")

@@ -1,5 +1,6 @@
 """Commands for getting better labels."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -39,7 +40,8 @@ def audit(output: o.Output = None, workdir: o.Workdir = o.WORKDIR, seed: o.Seed 
 
     built = Workdir(workdir).load_build()
     added = ["suggested", "label_chance", "confidence"]
-    with open_writer(output, ["id", "text", "label"], added) as writer, progress() as report:
+    inputs = [Path(built.origin)] if built.origin else []
+    with open_writer(output, ["id", "text", "label"], added, inputs) as writer, progress() as report:
         doubts = auditing.audit(built, Run(seed, progress=report))
         cells = [[built.ids[row], excerpt(built.texts[row]), built.labels[row]] for row in doubts.rows]
         writer.write(cells, [doubts.suggested, doubts.label_chance.tolist(), doubts.confidence.tolist()])

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, vstack
 
 from textgraph.jit import kernel
 from textgraph.linalg import each_entry, floats, product, transposed_product, with_data
-from textgraph.nn.simd import add_scaled, dot
+from textgraph.simd import add_scaled, dot
 
 _DIMENSIONS = 192
 _BATCH = 256

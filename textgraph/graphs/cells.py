@@ -8,7 +8,7 @@ import numpy as np
 from textgraph.graphs.ranking import new_lists, offer
 from textgraph.jit import kernel, spans
 from textgraph.linalg import floats, unit_rows
-from textgraph.nn.simd import dot
+from textgraph.simd import dot
 from textgraph.store import stored
 
 EXACT_ROWS = 20_000

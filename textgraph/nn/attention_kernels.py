@@ -8,7 +8,7 @@ import numpy as np
 
 from textgraph.jit import kernel
 from textgraph.nn.dropout import survives
-from textgraph.nn.simd import add_scaled, dot, prefetch
+from textgraph.simd import add_scaled, dot, prefetch
 
 Array = np.ndarray
 _AHEAD, _CACHE_LINE = 4, 16  # edges; floats

@@ -53,6 +53,7 @@ class Build:
     synonyms: list[list[str]]
     columns: Columns
     analysis: Analysis
+    origin: str = ""  # the corpus's path, which no output may replace
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,7 @@ from textgraph.training.views import View, held_out_evidence
 
 _SCALES = {"topics": 0.4, "lsa": 0.27, "word2vec": 0.27, "linked": 0.75, "encoder": 0.8}  # beside TF-IDF's 1
 _MAX_GUESSED = 60_000  # unlabelled rows that the reader learns from; a larger corpus is sampled
+_MOSTLY_SINGLE = 0.1  # a guess is of one class, so there are none if this share of the rows have several
 _GUESSING_PASSES = 5
 _UNLINKED_WEIGHT = 0.1
 
@@ -76,7 +77,7 @@ class _Training:
         self.shares = labels.targets[labels.known].mean(0)
 
         unlabelled = np.setdiff1d(corpus.nonempty(source), labels.known)
-        most = 0 if labels.multi else _MAX_GUESSED  # guessed sets of labels teach nothing that the topics haven't
+        most = _MAX_GUESSED if (labels.targets[labels.known].sum(1) > 1).mean() < _MOSTLY_SINGLE else 0
         self.guessed = np.sort(np.random.default_rng(run.seed).permutation(unlabelled)[:most])
         self.rows = np.concatenate([labels.known, self.guessed])  # the design's, before the classes' names
         self.hinted, parts = np.arange(0), [(corpus, self.rows)]
@@ -129,7 +130,7 @@ class _Training:
     def _label_lessons(self, view: View, guessing: bool) -> Lessons:
         """While shares are still to be estimated, classes weigh the same however many labels they have."""
         targets = self.labels.targets[self.rows[view.fold.taught]]
-        if self.labels.multi:
+        if self.labels.multi and not len(self.guessed):
             costs = np.sqrt(linear.rarity(targets))
         else:
             evenness = len(self.guessed) / len(self.rows) * (0.5 if guessing else 1)
@@ -171,7 +172,8 @@ class _Training:
         counts = self.labels.targets[self.labels.known].sum(0)
         sampled = counts if self.labels.validation is None else self.truth.sum(0)
         unlabelled = estimate_shares(corpus, held_out, floats(self.truth), sampled)
-        self.shares = (counts + unlabelled * (len(self.corpus) - counts.sum())) / len(self.corpus)
+        share = len(self.labels.known) / len(self.corpus)
+        self.shares = share * counts / counts.sum() + (1 - share) * unlabelled
         self.weights = class_weights(self.truth, self.shares)
 
     def _cross_fitted(self, evidence: Evidence) -> np.ndarray:

@@ -11,8 +11,8 @@ from scipy.sparse import csr_array, vstack
 
 from textgraph.jit import kernel
 from textgraph.linalg import floats, product, row_dots, squared_lengths, transposed_product, with_data
-from textgraph.nn.simd import add_scaled, dot
 from textgraph.nodes import Nodes
+from textgraph.simd import add_scaled, dot
 from textgraph.store import stored
 
 
