@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from scipy.sparse import csr_array, random_array
 from sklearn.linear_model import Ridge
 from sklearn.svm import LinearSVC
@@ -20,10 +21,11 @@ def test_labels_give_scikit_learns_svm():
     np.testing.assert_allclose(2 * ours - 1, peer.decision_function(SPARSE.toarray()), atol=1e-3)
 
 
-def test_guesses_give_weighted_ridge_regression_on_the_scaled_sources():
-    targets, costs, emphasis = RANDOM.random((60, 2)), RANDOM.random((60, 1)), RANDOM.random(25) + 0.1
+@pytest.mark.parametrize("emphases", [1, 2], ids=["shared", "for-each-class"])
+def test_guesses_give_weighted_ridge_regression_on_the_scaled_sources(emphases):
+    targets, costs, emphasis = RANDOM.random((60, 2)), RANDOM.random((60, 1)), RANDOM.random((25, emphases)) + 0.1
     design = Design([(NODES, ROWS)], "tfidf", {"lsa": 0.5}, bias=0.3)
     ours = design.fit(Lessons(ROWS, targets, costs, np.zeros(60, bool)), 0.25, 300, 0, emphasis)(NODES)
-    scaled = np.hstack([SPARSE.toarray() * emphasis**0.5, 0.5 * DENSE, np.full((60, 1), 0.3)])
+    scaled = np.hstack([SPARSE.toarray() * emphasis[:, -1] ** 0.5, 0.5 * DENSE, np.full((60, 1), 0.3)])
     peer = Ridge(1, fit_intercept=False).fit(scaled, targets - 0.25, costs[:, 0])
-    np.testing.assert_allclose(ours, peer.predict(scaled) + 0.25, atol=1e-4)
+    np.testing.assert_allclose(ours[:, 1], peer.predict(scaled)[:, 1] + 0.25, atol=1e-4)

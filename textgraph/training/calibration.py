@@ -27,8 +27,7 @@ class Calibration:
     multi: bool
     scale: float = 1.0  # of the logits
     shift: float = 0.0
-    whole_scale: float = 1.0  # of the log odds of a whole label set, whose labels are not independent
-    whole_shift: float = 0.0
+    whole: tuple[float, ...] = (1.0, 1.0, 0.0)  # a beta calibration of a label set, whose labels aren't independent
     threshold: float = _USUAL_THRESHOLD  # a less confident row goes to review
     accepted: float | None = None  # the share of rows that pass unchecked at PRECISION, if there are labels to say
 
@@ -38,14 +37,13 @@ class Calibration:
         if not self.multi:
             return Decisions(chances, chosen, chances.max(1))
         whole = np.where(chosen, chances, 1 - chances).prod(1).clip(1e-9, 1 - 1e-9)
-        odds = self.whole_scale * np.log(whole / (1 - whole)) + self.whole_shift
+        odds = self.whole[0] * np.log(whole) - self.whole[1] * np.log(1 - whole) + self.whole[2]
         return Decisions(chances, chosen, probabilities(odds, True))
 
 
 def calibrate(logits: np.ndarray, truth: np.ndarray, weights: np.ndarray, multi: bool) -> Calibration:
-    fitted = Calibration(multi)
     if not len(logits):
-        return fitted
+        return Calibration(multi)
 
     def of_classes(calibration: Calibration) -> float:
         chances = calibration(logits).probabilities
@@ -56,9 +54,12 @@ def calibrate(logits: np.ndarray, truth: np.ndarray, weights: np.ndarray, multi:
         return _surprise(decisions.confidence, (decisions.chosen == truth).all(1), weights)
 
     if multi:
-        fitted = _tuned(_tuned(fitted, "scale", "shift", of_classes), "whole_scale", "whole_shift", of_choices)
+        labelwise = _tuned(lambda x: Calibration(multi, np.exp(x[0]), x[1]), 2, of_classes)
+        fitted = _tuned(lambda x: replace(labelwise, whole=(np.exp(x[0]), np.exp(x[1]), x[2])), 3, of_choices)
     else:
-        fitted = _tuned(fitted, "scale", None, lambda tried: 0.2 * of_classes(tried) + of_choices(tried))
+        fitted = _tuned(
+            lambda x: Calibration(multi, np.exp(x[0])), 1, lambda tried: 0.2 * of_classes(tried) + of_choices(tried)
+        )
     decisions = fitted(logits)
     return _with_threshold(fitted, decisions.confidence, (decisions.chosen == truth).all(1), weights)
 
@@ -67,21 +68,12 @@ def _surprise(chances: np.ndarray, happened: np.ndarray | bool, weights: np.ndar
     return -float((weights * np.log(np.where(happened, chances, 1 - chances) + 1e-12)).sum())
 
 
-def _tuned(start: Calibration, scale: str, shift: str | None, loss: Callable[[Calibration], float]) -> Calibration:
-    """Fit a scale and perhaps a shift, under a weak pull towards changing nothing."""
+def _tuned(at: Callable[[np.ndarray], Calibration], size: int, loss: Callable[[Calibration], float]) -> Calibration:
+    """Fit a few numbers, under a weak pull towards zeros, which change nothing."""
     from scipy.optimize import minimize
 
-    def moved(position: np.ndarray) -> Calibration:
-        changes = {scale: float(np.exp(position[0]))} | ({shift: float(position[1])} if shift else {})
-        return replace(start, **changes)  # type: ignore[arg-type]
-
-    found = minimize(
-        lambda position: loss(moved(position)) + 2 * position @ position,
-        np.zeros(2),
-        method="L-BFGS-B",
-        bounds=[(-4, 4)] * 2,
-    )
-    return moved(found.x)
+    found = minimize(lambda x: loss(at(x)) + 2 * x @ x, np.zeros(size), method="L-BFGS-B", bounds=[(-4, 4)] * size)
+    return at(found.x)
 
 
 def _with_threshold(fitted: Calibration, confidence: np.ndarray, right: np.ndarray, weights: np.ndarray) -> Calibration:

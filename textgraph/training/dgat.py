@@ -21,6 +21,7 @@ from textgraph.models.dgat import Dgat, LinkedTopics
 from textgraph.models.fusion import Evidence, Fusion
 from textgraph.nodes import Labels, Nodes
 from textgraph.recipe import Recipe, settings
+from textgraph.training.emphasis import emphasis_for_all_classes, emphasis_for_each_label
 from textgraph.training.shares import balanced, class_weights, estimate_shares
 from textgraph.training.splits import rotations
 from textgraph.training.svm import Design, Lessons
@@ -28,8 +29,9 @@ from textgraph.training.trust import Trust
 from textgraph.training.views import View, held_out_evidence
 
 _SCALES = {"topics": 0.4, "lsa": 0.27, "word2vec": 0.27, "linked": 0.75, "encoder": 0.8}  # beside TF-IDF's 1
+_LABEL_SET_SCALE = 0.4  # one vector for a whole text says less about each of its several labels
 _MAX_GUESSED = 60_000  # unlabelled rows that the reader learns from; a larger corpus is sampled
-_MOSTLY_SINGLE = 0.1  # a guess is of one class, so there are none if this share of the rows have several
+_MOSTLY_SINGLE = 0.1  # with fewer rows of several labels than this share, the reader treats classes as rivals
 _GUESSING_PASSES = 5
 _UNLINKED_WEIGHT = 0.1
 
@@ -77,14 +79,16 @@ class _Training:
         self.shares = labels.targets[labels.known].mean(0)
 
         unlabelled = np.setdiff1d(corpus.nonempty(source), labels.known)
-        most = _MAX_GUESSED if (labels.targets[labels.known].sum(1) > 1).mean() < _MOSTLY_SINGLE else 0
+        self.label_sets = bool((labels.targets[labels.known].sum(1) > 1).mean() >= _MOSTLY_SINGLE)
+        most = 0 if self.label_sets else _MAX_GUESSED  # a guess is of one class
         self.guessed = np.sort(np.random.default_rng(run.seed).permutation(unlabelled)[:most])
         self.rows = np.concatenate([labels.known, self.guessed])  # the design's, before the classes' names
         self.hinted, parts = np.arange(0), [(corpus, self.rows)]
         if hints and self.settings.hint_cost:
             self.hinted = hints.nonempty("words")
             parts.append((hints, self.hinted))
-        self.design = Design(parts, source, {name: _SCALES[name] for name in dense}, bias=0.3)
+        damping = _LABEL_SET_SCALE if self.label_sets else 1
+        self.design = Design(parts, source, {name: _SCALES[name] * damping for name in dense}, bias=0.3)
         self.plain = Design([(corpus, labels.known)], source, {}, bias=1)
 
     def fit(self) -> Fitted:
@@ -121,7 +125,8 @@ class _Training:
         parts = [self._label_lessons(view, guessing), self._hint_lessons()]
         lessons = Lessons.joined([*parts, self._guess_lessons(view)] if guessing else parts)
         passes = _GUESSING_PASSES if guessing else linear.passes(len(lessons.rows))
-        emphasis = self.design.emphasis(lessons) if emphasised else None
+        weigh = emphasis_for_each_label if self.label_sets else emphasis_for_all_classes
+        emphasis = weigh(self.design.sparse[lessons.rows], lessons.targets) if emphasised else None
         view.readers["text"] = self.design.fit(lessons, min(1 / self.classes, 0.5), passes, self.run.seed, emphasis)
         view.scores["text"] = view.readers["text"](self.corpus)
         if not guessing:
@@ -130,7 +135,7 @@ class _Training:
     def _label_lessons(self, view: View, guessing: bool) -> Lessons:
         """While shares are still to be estimated, classes weigh the same however many labels they have."""
         targets = self.labels.targets[self.rows[view.fold.taught]]
-        if self.labels.multi and not len(self.guessed):
+        if self.label_sets:
             costs = np.sqrt(linear.rarity(targets))
         else:
             evenness = len(self.guessed) / len(self.rows) * (0.5 if guessing else 1)

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from textgraph.jit import kernel
-from textgraph.linalg import floats, product, row_dots, squared_lengths, transposed_product, with_data
+from textgraph.linalg import floats, product, row_dots, squared_lengths, with_data
 from textgraph.nodes import Nodes
 from textgraph.simd import add_scaled, dot
 from textgraph.store import stored
@@ -67,15 +67,13 @@ class Design:
     def fit(
         self, lessons: Lessons, origin: float, passes: int, seed: int, emphasis: np.ndarray | None = None
     ) -> LinearScores:
-        """`origin` is the score that the penalty pulls towards."""
+        """`origin` is the score that the penalty pulls towards. `emphasis` is terms x 1, or terms x classes."""
         sparse, classes = self.sparse, lessons.targets.shape[1]
-        emphasis = np.ones(sparse.shape[1], np.float32) if emphasis is None else floats(emphasis)
-        lengths = product(with_data(sparse, sparse.data**2), emphasis[:, None])[:, 0] + squared_lengths(self.dense)
+        emphasis = np.ones((sparse.shape[1], 1), np.float32) if emphasis is None else floats(emphasis)
+        lengths = product(with_data(sparse, sparse.data**2), emphasis) + squared_lengths(self.dense)[:, None]
         costs = floats(np.broadcast_to(lessons.costs, lessons.targets.shape))
-        terms, dense = (
-            np.zeros((sparse.shape[1], classes), np.float32),
-            np.zeros((classes, self.dense.shape[1]), np.float32),
-        )
+        terms = np.zeros((sparse.shape[1], classes), np.float32)
+        dense = np.zeros((classes, self.dense.shape[1]), np.float32)
         design = sparse.indptr, sparse.indices, sparse.data, self.dense, emphasis, lengths
         taught = (
             lessons.rows.astype(np.int64),
@@ -90,15 +88,6 @@ class Design:
         by_source = {source: floats(scale * block) for (source, scale), block in blocks}
         return LinearScores(self.sparse_source, terms, by_source, floats(origin + self.bias * dense[:, -1]))
 
-    def emphasis(self, lessons: Lessons, smoothing: float = 0.3) -> np.ndarray:
-        """How far each term's classes stray from the corpus's (a KL divergence), scaled to keep rows' mean length."""
-        rows = self.sparse[lessons.rows]
-        shares = floats((lessons.targets.sum(0) + 1e-3) / (lessons.targets.sum(0) + 1e-3).sum())
-        mixes = transposed_product(rows, lessons.targets) + smoothing * shares
-        mixes /= mixes.sum(1, keepdims=True)
-        divergence = np.maximum((mixes * np.log(mixes / shares)).sum(1), 0) + 0.02
-        return divergence * rows.shape[0] / max((rows.data**2 * divergence[rows.indices]).sum(), 1e-9)
-
 
 @kernel
 def _descend(
@@ -106,7 +95,7 @@ def _descend(
 ) -> None:
     indptr, indices, data, vectors, emphasis, lengths = design
     rows, targets, costs, certain = taught
-    classes, width = dense.shape
+    (classes, width), shared = dense.shape, emphasis.shape[1] == 1
     scores, steps = np.zeros(classes, np.float32), np.zeros(classes, np.float32)
     for lesson in order:
         row, moved = rows[lesson], False
@@ -116,7 +105,7 @@ def _descend(
         for label in range(classes):
             target, cost, dual = targets[lesson, label], costs[lesson, label], duals[lesson, label]
             error = target - scores[label] - dot(vectors, row * width, dense, label * width, width)
-            updated = dual + (error * cost - dual) / (lengths[row] * cost + 1)
+            updated = dual + (error * cost - dual) / (lengths[row, 0 if shared else label] * cost + 1)
             if certain[lesson] and updated * target < 0:
                 updated = 0
             steps[label], duals[lesson, label] = updated - dual, updated
@@ -125,4 +114,9 @@ def _descend(
                 moved = True
         if moved:
             for at in range(indptr[row], indptr[row + 1]):
-                add_scaled(terms, indices[at] * classes, steps, 0, data[at] * emphasis[indices[at]], classes)
+                term, value = indices[at], data[at]
+                if shared:
+                    add_scaled(terms, term * classes, steps, 0, value * emphasis[term, 0], classes)
+                else:
+                    for label in range(classes):
+                        terms[term, label] += value * emphasis[term, label] * steps[label]
