@@ -79,7 +79,8 @@ def texts(count, seed=0):
     counts = normalize(np.eye(WORDS, dtype=np.float32)[ids].sum(1))
     vectors = (noise(WORDS, 8) + 2 * noise(CLASSES, 8, seed=1).repeat_interleave(10, 0)).numpy()
     words = csr_array(counts)
-    features = {"words": words, "tfidf": words, "keywords": words, "word2vec": normalize(counts @ vectors)}
+    features = dict.fromkeys(["words", "tfidf", "keywords", "shared-keywords"], words)
+    features["word2vec"] = normalize(counts @ vectors)
     return Nodes(features, sequences=Sequences(ids.ravel(), np.arange(count + 1) * 6, vectors))
 
 

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save_file
+from safetensors.numpy import save as serialise
 from scipy.sparse import csr_array
 
 from textgraph.atomic import replacing
@@ -40,11 +40,8 @@ def save(value: object, path: Path) -> None:
     arrays: dict[str, np.ndarray] = {}
     tree = _flatten(value, arrays, {})
     arrays["tree"] = np.frombuffer(json.dumps(tree).encode(), np.uint8)
-    with replacing(path) as scratch:
-        try:
-            save_file(arrays, scratch, {"textgraph": str(FORMAT_VERSION), "checksum": _checksum(arrays)})
-        except SafetensorError as error:
-            raise TextGraphError(f"Could not write {path}: {error}. Any earlier copy is intact.") from error
+    with replacing(path) as scratch:  # not `save_file`, whose own temporary file a killed command would leave for good
+        scratch.write_bytes(serialise(arrays, {"textgraph": str(FORMAT_VERSION), "checksum": _checksum(arrays)}))
 
 
 def load(path: Path, kind: type[T]) -> T:

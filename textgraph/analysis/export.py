@@ -85,7 +85,7 @@ def _text_edges(graph: csr_array, ids: list[str]) -> Iterator[Edge]:
 def _add_keywords(result: nx.MultiGraph, build: Build, ids: list[str]) -> list[Edge]:
     """Add a node for each keyword that two texts share, and return its edges."""
     words = build.analysis.stages.featuriser.vocabulary.words
-    weights = csr_array(build.analysis.read([]).nodes.features["keywords"]).tocoo()
+    weights = csr_array(build.analysis.read([]).nodes.features["shared-keywords"]).tocoo()
     shared = np.flatnonzero(np.bincount(weights.col, minlength=len(words)) > 1).tolist()
     named = _node_ids([*ids, *(f"keyword:{words[word]}" for word in shared)])[len(ids) :]
     nodes = dict(zip(shared, named, strict=True))

@@ -20,7 +20,7 @@ from textgraph.store import stored
 from textgraph.text import PUNCTUATION, Keywords, Tokens
 
 LEARNT = ("topics", "lsa")
-SOURCES = ("tfidf", "words", "keywords", *LEARNT, "word2vec", "bilstm", "encoder")
+SOURCES = ("tfidf", "words", "keywords", "shared-keywords", *LEARNT, "word2vec", "bilstm", "encoder")
 
 
 @stored("featuriser")
@@ -46,8 +46,10 @@ class Featuriser:
         features: dict[str, Matrix] = {
             "tfidf": self.tfidf(tokens, spellings),
             "words": self.vocabulary.weigh(self.vocabulary.renumber(word_counts(tokens, content), columns)),
-            "keywords": unit_rows(self.vocabulary.renumber(keywords.weights, columns)),
+            "shared-keywords": unit_rows(self.vocabulary.renumber(keywords.shared, columns)),
         }
+        if "keywords" in sources:
+            features["keywords"] = unit_rows(self.vocabulary.renumber(keywords.weights, columns))
         for name, projection in self.projections.items():
             if name in sources:
                 features[name] = projection(features[projection.source])

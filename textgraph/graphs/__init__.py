@@ -21,7 +21,7 @@ BUILDERS: dict[str, ModuleType] = {
     "enhanced": enhanced,
     "external": external,
 }
-_PRESETS = {"keyword": {"source": "keywords"}, "encoder": {"source": "encoder"}}
+_PRESETS = {"keyword": {"source": "shared-keywords"}, "encoder": {"source": "encoder"}}
 GIVEN = ("links", "structure")  # not built: the user's links, and those or else the keyword graph
 
 

@@ -13,7 +13,7 @@ from textgraph.store import stored
 from textgraph.training.splits import Fold, rotations
 from textgraph.training.svm import Design, Lessons, LinearScores
 
-SPARSE_SOURCES = ("tfidf", "words", "keywords")
+SPARSE_SOURCES = ("tfidf", "words", "keywords", "shared-keywords")
 _SHARPNESS = 8  # turns scores into logits of about the right size; calibration does the rest
 _PASSES = 12
 

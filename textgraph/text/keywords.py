@@ -23,7 +23,8 @@ _PRIOR_TEXT_LENGTH = 200
 @dataclass
 class Keywords:
     phrases: list[str]  # each row's best phrases joined by "|"; "" where it has none
-    weights: csr_array  # float32 [rows, len(tokens.words)]: the scores of each row's best words that the corpus repeats
+    weights: csr_array  # float32 [rows, len(tokens.words)]: the scores of each row's best single words
+    shared: csr_array  # likewise, among the words that the corpus repeats, since only those can join two rows
 
 
 @stored("keywords")
@@ -47,10 +48,9 @@ class KeywordExtractor:
             raise TextGraphError(f"The number of keywords must be at least 1, not {top}.")
         grammar, idf = read_grammar(tokens), self.idf(tokens.words)
         scores = score_words(tokens.ids, tokens.offsets, grammar.salience, idf)
-        shared = np.array([self._counts.get(word, 0) > 1 for word in tokens.words], bool)  # only these make edges
-        best, offsets = top_words(tokens.ids, tokens.offsets, scores * shared[tokens.ids], WORDS_A_ROW)
-        weights = csr_array((scores[best], tokens.ids[best], offsets.astype(np.int32)), (len(tokens), len(idf)))
-        return Keywords(best_phrases(tokens, scores, idf, grammar, min(top, len(tokens.ids))), weights)
+        repeated = np.array([self._counts.get(word, 0) > 1 for word in tokens.words], bool)[tokens.ids]
+        phrases = best_phrases(tokens, scores, idf, grammar, min(top, len(tokens.ids)))
+        return Keywords(phrases, _best_words(tokens, scores), _best_words(tokens, scores * repeated))
 
     def idf(self, words: list[str]) -> np.ndarray:
         """Return each word's inverse document frequency, always above 0. An unseen word counts as seen once."""
@@ -61,3 +61,8 @@ class KeywordExtractor:
     @cached_property
     def _counts(self) -> dict[str, int]:
         return dict(zip(self.words, self.document_counts.tolist(), strict=True))
+
+
+def _best_words(tokens: Tokens, scores: np.ndarray) -> csr_array:
+    best, offsets = top_words(tokens.ids, tokens.offsets, scores, WORDS_A_ROW)
+    return csr_array((scores[best], tokens.ids[best], offsets.astype(np.int32)), (len(tokens), len(tokens.words)))
