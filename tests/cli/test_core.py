@@ -128,6 +128,7 @@ def test_a_users_own_recipe(cli, qingdao_workdir, samples, tmp_path):
         (["build", "one-class.csv", "--workdir", "many.csv"], "Cannot write"),
         (["train", "--model", "dgta"], "dgat, dgat-paper"),
         (["train", "--set", "model.roudns=1"], "'roudns'"),
+        (["train", "--set", "training.epochs=5"], "'epochs'"),
         (["train", "--set", "model.rounds=-1"], "at least 0"),
         (["train", "--set", 'graphs=["nkk"]'], "'nkk'"),
         (["train", "--set", 'features=["tfidf", "bert"]'], "'bert'"),

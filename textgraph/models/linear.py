@@ -54,9 +54,11 @@ def dense_sources(recipe: Recipe, corpus: Nodes) -> list[str]:
     return [source for source in recipe.features if source in corpus.features and source not in SPARSE_SOURCES]
 
 
-def check(recipe: Recipe) -> None:
-    settings(Settings, recipe.model, "[model]")
+def check(recipe: Recipe, kind: type = Settings) -> None:
+    settings(kind, recipe.model, "[model]")
     sparse_source(recipe)
+    for key in recipe.training:
+        raise TextGraphError(f"[training] has the key {key!r}, but that table is only for the torch architectures.")
 
 
 def fit(recipe: Recipe, corpus: Nodes, labels: Labels, run: Run) -> Fitted:

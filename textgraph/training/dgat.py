@@ -52,8 +52,7 @@ class Settings:
 
 
 def check(recipe: Recipe) -> None:
-    settings(Settings, recipe.model, "[model]")
-    linear.sparse_source(recipe)
+    linear.check(recipe, Settings)
 
 
 def fit(recipe: Recipe, corpus: Nodes, labels: Labels, run: Run) -> Fitted:
