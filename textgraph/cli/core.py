@@ -50,7 +50,8 @@ def build(
     if earlier and built.analysis is earlier.analysis:
         say("The texts and links are unchanged, so their tokens, features and graphs were reused.")
     say(describe_build(built))
-    following = "train" if any(built.labels) else "suggest --output to_label.xlsx"
+    sheet_to_fill = (corpus if corpus.is_dir() else Path()) / "to_label.xlsx"
+    following = "train" if any(built.labels) else f"suggest --output {sheet_to_fill}"
     say(f"Saved the build in {workdir}. Next: textgraph {following}")
 
 

@@ -28,7 +28,9 @@ def suggest(
     with open_writer(output, ["id", "text", "label"], []) as writer, progress() as report:
         rows = suggesting.suggest(built, count, Run(seed, progress=report))
         writer.write([[built.ids[row], excerpt(built.texts[row]), ""] for row in rows], [])
-    note(f"Chose {len(rows):,} rows. Fill in their labels, put the file in the corpus folder, and build again.")
+    note(
+        f"Chose {len(rows):,} rows. Fill in their labels, keep the file in one folder with the corpus, and build that."
+    )
 
 
 def audit(output: o.Output = None, workdir: o.Workdir = o.WORKDIR, seed: o.Seed = 0) -> None:
