@@ -23,3 +23,7 @@ def test_variants_get_one_spelling(typed, plain):
 @pytest.mark.parametrize("text", ["", "效果显著,怎么著名", "乾隆和哪吒", "一片狼藉", "菜薹与咖哩", "答覆", "𠮷野家"])
 def test_simplified_text_is_left_alone(text):
     assert normalise(text) == text
+
+
+def test_a_web_forms_white_space_is_white_space():
+    assert normalise("电梯&nbsp;坏了<BR />漏水<br>a<b") == "电梯 坏了\n漏水\na<b"

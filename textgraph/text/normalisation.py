@@ -13,6 +13,7 @@ _DROPPED = re.compile(
     "\ud800-\udfff\ufe00-\ufe0f\ufeff\U000e0000-\U000e01ef"
     "\u2ff0-\u2fff\u31ef]"  # OpenCC skips what follows an ideographic description mark, even into the next text
 )
+_LINE_BREAK_TAG = re.compile("<br ?/?>")  # this and &nbsp; are how exports from web forms spell white space
 # Control characters are deleted from every text, which frees them to mark places in a batch.
 END_OF_TEXT = "\x03"
 # NFKC skips a text that it has no need to change, and in Chinese these are usually all that it would.
@@ -35,7 +36,7 @@ def normalise_batch(texts: Sequence[str]) -> str:
         batch = batch.replace(form, plain)
     if not batch.isascii():
         batch = END_OF_TEXT.join([unicodedata.normalize("NFKC", text) for text in batch.split(END_OF_TEXT)])
-    batch = batch.lower()
+    batch = _LINE_BREAK_TAG.sub("\n", batch.lower().replace("&nbsp;", " "))
     if batch.isascii() or not has_chinese(batch):
         return batch
     converted = _converter("t2s").convert(batch).split(END_OF_TEXT)
