@@ -10,14 +10,13 @@ import re
 import statistics
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
+from processes import apart
 from scipy.sparse import csr_array
 from torch.nn import functional
 from torch_geometric.datasets import Planetoid
@@ -106,11 +105,6 @@ def median_seconds(work: Callable[[], None], repeats: int, device: str) -> float
             torch.cuda.synchronize()
         seconds.append(time.perf_counter() - start)
     return statistics.median(seconds)
-
-
-def apart(function: Callable[..., Any], *arguments: Any) -> Any:
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(function, *arguments).result()
 
 
 def main() -> None:

@@ -4,6 +4,10 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from typing import Any
 
 TEXTGRAPH = sys.executable, "-m", "textgraph"
 
@@ -17,3 +21,9 @@ def timed(*command: object) -> tuple[float, float]:
     if status:
         sys.exit(f"{command} failed:\n{errors[-2000:]}")
     return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def apart(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Call a function in a fresh process, so that its memory counts towards no other measurement."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()

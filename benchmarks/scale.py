@@ -10,12 +10,10 @@ One row in a hundred is labelled.
 import argparse
 import json
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
-from processes import TEXTGRAPH, timed
+from processes import TEXTGRAPH, apart, timed
 
 CLASSES, WORDS_A_TEXT, BLOCK = 10, 12, 10_000
 
@@ -47,12 +45,6 @@ def inspect(workdir: Path) -> dict[str, float]:
     found, exact = (search(one, index.keys[:500], 15, skip_self=True) for one in (index, index_of(index.keys, 10**9)))
     floors = np.repeat([exact[[row]].data.min(initial=1) for row in range(500)], np.diff(found.indptr))
     return {"words": index.keys.shape[1], "recall": round(float((found.data >= floors - 1e-6).sum() / exact.nnz), 3)}
-
-
-def apart(function, *arguments):
-    """In another process, since a child's peak memory is counted from its parent's."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(function, *arguments).result()
 
 
 def main() -> None:

@@ -12,8 +12,8 @@ from textgraph.features.lsa import latent_table
 from textgraph.features.projection import Projection
 from textgraph.features.spelling import Spellings, spell
 from textgraph.features.tfidf import Tfidf, inverse_frequency
-from textgraph.features.words import Vocabulary, is_content, kept_offsets, word_counts
-from textgraph.linalg import unit_rows, with_data
+from textgraph.features.words import Vocabulary, is_content, kept_offsets, sublinear_tfidf, word_counts
+from textgraph.linalg import unit_rows
 from textgraph.models.base import Progress
 from textgraph.nodes import Matrix, Nodes, Sequences
 from textgraph.store import stored
@@ -36,7 +36,7 @@ class Featuriser:
         spellings, tfidf = spell(tokens.words), Tfidf.fit(tokens)
         wide, counts = tfidf(tokens, spellings), word_counts(tokens, tokens.kinds != PUNCTUATION)
         idf = inverse_frequency(np.bincount(counts.indices, minlength=counts.shape[1]), len(tokens))
-        words = unit_rows(with_data(counts, (1 + np.log(counts.data)) * idf[counts.indices]))
+        words = sublinear_tfidf(counts, idf)
         projections = learn_projections(wide, words, tfidf.of_words(spellings), links, seed, progress)
         return cls(Vocabulary.fit(tokens), tfidf, projections)
 

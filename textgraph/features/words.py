@@ -32,7 +32,7 @@ class Vocabulary:
         return np.array([find(word, -1) for word in words], np.int32)
 
     def weigh(self, counts: csr_array) -> csr_array:
-        return unit_rows(with_data(counts, (1 + np.log(counts.data)) * self.idf[counts.indices]))
+        return sublinear_tfidf(counts, self.idf)
 
     def renumber(self, matrix: csr_array, columns: np.ndarray) -> csr_array:
         """Move a matrix over a batch's words to this vocabulary's columns, dropping unknown words."""
@@ -45,6 +45,10 @@ class Vocabulary:
     @cached_property
     def _columns(self) -> dict[str, int]:
         return {word: column for column, word in enumerate(self.words)}
+
+
+def sublinear_tfidf(counts: csr_array, idf: np.ndarray) -> csr_array:
+    return unit_rows(with_data(counts, (1 + np.log(counts.data)) * idf[counts.indices]))
 
 
 def is_content(tokens: Tokens) -> np.ndarray:
