@@ -24,10 +24,10 @@ from torch_geometric.nn import GATConv
 from torch_geometric.transforms import NormalizeFeatures
 
 from textgraph.bench import run_bench
+from textgraph.core.recipe import load_recipe
+from textgraph.models.papers.trainer.subgraphs import as_graph
 from textgraph.nn.batch import Batch
 from textgraph.nn.gat import GraphAttention
-from textgraph.recipe import load_recipe
-from textgraph.training.subgraphs import as_graph
 
 NODES, EDGES, INPUTS, HEADS, WIDTH = 50_000, 1_000_000, 256, 8, 16
 EPOCHS, PASSES = 50, 7

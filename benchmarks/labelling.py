@@ -18,7 +18,7 @@ from tasks import Task
 
 from textgraph.analysis.audit import audit
 from textgraph.analysis.suggest import suggest
-from textgraph.models.base import Run
+from textgraph.core.run import Run
 
 
 def suggestions(task: Task, seed: int) -> dict[str, float]:

@@ -24,10 +24,10 @@ from textgraph import store
 from textgraph.bench.datasets import Benchmark, load_benchmark
 from textgraph.bench.splits import Split, draw_split
 from textgraph.bench.trial import trial
+from textgraph.core.nodes import Nodes
+from textgraph.core.recipe import Recipe, load_recipe
+from textgraph.core.run import Run
 from textgraph.graphs import Context, link_corpus
-from textgraph.models.base import Run
-from textgraph.nodes import Nodes
-from textgraph.recipe import Recipe, load_recipe
 
 
 class Job(NamedTuple):

@@ -39,7 +39,7 @@ def generate(path: Path, rows: int, seed: int) -> None:
 def inspect(workdir: Path) -> dict[str, float]:
     """The vocabulary's size, and the KNN index's recall of the exact 15 neighbours of 500 rows."""
     from textgraph.graphs.neighbours import index_of, search
-    from textgraph.pipeline.workdir import Workdir
+    from textgraph.storage.workdir import Workdir
 
     index = Workdir(workdir).load_build().analysis.linkers["knn"].index
     found, exact = (search(one, index.keys[:500], 15, skip_self=True) for one in (index, index_of(index.keys, 10**9)))

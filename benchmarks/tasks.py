@@ -12,14 +12,14 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from textgraph.core.recipe import load_recipe
+from textgraph.core.run import Run
 from textgraph.corpus import Columns, Corpus
 from textgraph.graphs.links import link_edges
-from textgraph.models.base import Run
+from textgraph.models.metrics import score
 from textgraph.pipeline.build import Build, BuildOptions, build
 from textgraph.pipeline.labels import classes_of, label_matrix
 from textgraph.pipeline.train import train
-from textgraph.recipe import load_recipe
-from textgraph.training.metrics import score
 
 
 def read(path: Path) -> pd.DataFrame:

@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from textgraph.atomic import replacing
+from textgraph.core.atomic import replacing
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import read_corpus
-from textgraph.errors import TextGraphError
 
 
 @pytest.fixture
@@ -62,7 +62,7 @@ def test_an_unwritable_place_is_named(old, name):
 def test_what_kill_leaves_behind_is_not_a_document(old):
     script = """
 import os, pathlib, signal, sys
-from textgraph.atomic import replacing
+from textgraph.core.atomic import replacing
 with replacing(pathlib.Path(sys.argv[1])) as temporary:
     temporary.write_text("half")
     os.kill(os.getpid(), signal.SIGKILL)

@@ -11,7 +11,7 @@ from safetensors.numpy import load_file, save_file
 from scipy.sparse import csr_array
 
 from textgraph import TextGraphError, store
-from textgraph.nodes import Nodes
+from textgraph.core.nodes import Nodes
 
 plain = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(st.characters()),

@@ -5,11 +5,11 @@ import io
 
 import numpy as np
 
+from textgraph.core.recipe import load_recipe
+from textgraph.core.run import Run
 from textgraph.corpus import Columns, Corpus
-from textgraph.models.base import Run
 from textgraph.pipeline.build import BuildOptions, build
 from textgraph.pipeline.train import train
-from textgraph.recipe import load_recipe
 
 
 def corpus_of(texts, labels=None, links=()):

@@ -5,14 +5,14 @@ import torch
 from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 
+from textgraph.core.devices import CPU, seeded
+from textgraph.core.nodes import Labels, Nodes, Sequences
+from textgraph.core.recipe import load_recipe, shipped
 from textgraph.graphs import Context, link_corpus
+from textgraph.models.papers.trainer.blueprint import ARCHITECTURES, build_network
+from textgraph.models.papers.trainer.subgraphs import as_graph
 from textgraph.nn.batch import Batch
 from textgraph.nn.network import Task
-from textgraph.nodes import Labels, Nodes, Sequences
-from textgraph.recipe import load_recipe, shipped
-from textgraph.training.blueprint import ARCHITECTURES, build_network
-from textgraph.training.devices import CPU, seeded
-from textgraph.training.subgraphs import as_graph
 
 NEURAL = [name for name in shipped() if load_recipe(name).architecture in ARCHITECTURES]
 CLASSES, WORDS = 3, 30

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from textgraph.errors import TextGraphError
+from textgraph.core.errors import TextGraphError
 
 if TYPE_CHECKING:
     from textgraph.estimator import TextGraphClassifier

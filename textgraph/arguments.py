@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import Columns, Corpus, limits
 from textgraph.corpus.labels import parse_labels, usual_spellings
-from textgraph.errors import TextGraphError
 
 
 def as_list(values: Any, name: str, length: int | None = None) -> list[Any]:

@@ -14,18 +14,18 @@ from textgraph import store
 from textgraph.analysis.explain import Explainer, Explanation
 from textgraph.analysis.known import corpus_texts, links_by_id
 from textgraph.arguments import as_corpus, as_labels, as_list, as_texts, label_type, spelt
+from textgraph.core.errors import TextGraphError
+from textgraph.core.jit import spans
+from textgraph.core.recipe import DEFAULT, Recipe, load_recipe, shipped
+from textgraph.core.run import Run
 from textgraph.corpus import label_key
-from textgraph.errors import TextGraphError
-from textgraph.jit import spans
-from textgraph.models.base import Run
 from textgraph.pipeline.build import Build, BuildOptions, build
 from textgraph.pipeline.classify import BATCH_ROWS
 from textgraph.pipeline.labels import label_cells, label_matrix, trainable_classes
 from textgraph.pipeline.model import Model, Predictions
 from textgraph.pipeline.train import sources_of, train
-from textgraph.pipeline.workdir import Workdir
 from textgraph.pipeline.workers import open_workers
-from textgraph.recipe import DEFAULT, Recipe, load_recipe, shipped
+from textgraph.storage.workdir import Workdir
 
 if TYPE_CHECKING:
     from torch_geometric.data import Data
@@ -185,7 +185,7 @@ class TextGraphClassifier(ClassifierMixin, BaseEstimator):
         if not (isinstance(self.seed, int | np.integer) and 0 <= self.seed < 2**31):
             raise TextGraphError(f"seed must be a whole number from 0 to {2**31 - 1}, not {self.seed!r}.")
         if self.device not in ("auto", "cpu"):
-            from textgraph.training.devices import choose_device
+            from textgraph.core.devices import choose_device
 
             choose_device(self.device)
         return Run(int(self.seed), self.device)

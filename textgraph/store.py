@@ -14,12 +14,17 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save as serialise
 from scipy.sparse import csr_array
 
-from textgraph.atomic import replacing
-from textgraph.errors import TextGraphError
+from textgraph.core.atomic import replacing
+from textgraph.core.errors import TextGraphError
 
 FORMAT_VERSION = 1
 # Modules that define stored types, lightest first: a file that names no torch type never imports torch.
-_HOMES = ("textgraph.graphs", "textgraph.models.dgat", "textgraph.models.linear", "textgraph.training.neural")
+_HOMES = (
+    "textgraph.graphs",
+    "textgraph.models.dgat.scorer",
+    "textgraph.models.linear",
+    "textgraph.models.papers.trainer.fit",
+)
 _TYPES: dict[str, type] = {}
 _NAMES: dict[type, str] = {}
 T = TypeVar("T")

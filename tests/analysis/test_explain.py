@@ -10,7 +10,7 @@ import pytest
 from textgraph import TextGraphClassifier, TextGraphError
 from textgraph.analysis.explain import Explainer
 from textgraph.analysis.known import corpus_texts
-from textgraph.pipeline.workdir import Workdir
+from textgraph.storage.workdir import Workdir
 
 TEXT = "5号楼电梯坏了，麻烦找人来维修"
 ENGLISH = "packet routing improves query latency across congested links"

@@ -8,7 +8,7 @@ import pytest
 
 from textgraph import TextGraphError
 from textgraph.analysis import export
-from textgraph.pipeline.workdir import Workdir
+from textgraph.storage.workdir import Workdir
 
 READERS = {".graphml": nx.read_graphml, ".gexf": nx.read_gexf}
 

@@ -4,7 +4,7 @@ import openpyxl
 from tests.toy_corpora import built, read_table, topical, write_table
 from textgraph.analysis.audit import audit
 from textgraph.analysis.suggest import suggest
-from textgraph.models.base import Run
+from textgraph.core.run import Run
 
 
 def test_with_no_labels_every_topic_is_reached():

@@ -10,8 +10,8 @@ from scipy.sparse import csr_matrix
 from tests.toy_graphs import NEURAL, texts
 from textgraph.bench import run_bench, trial
 from textgraph.bench.splits import PAPER_SPLITS, draw_split
-from textgraph.errors import TextGraphError
-from textgraph.recipe import load_recipe
+from textgraph.core.errors import TextGraphError
+from textgraph.core.recipe import load_recipe
 
 
 def ring(count):

@@ -9,7 +9,7 @@ import pytest
 
 from tests.toy_corpora import read_table, write_table
 from textgraph import store
-from textgraph.pipeline.workdir import Workdir
+from textgraph.storage.workdir import Workdir
 
 distributed = pytest.importorskip("distributed")
 

@@ -10,7 +10,7 @@ import time
 import pytest
 
 from tests.toy_corpora import read_table, write_table
-from textgraph.pipeline.workdir import Workdir
+from textgraph.storage.workdir import Workdir
 
 COMMANDS = {
     "build": ["build", "corpus.csv"],

@@ -1,7 +1,7 @@
 import pytest
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import Columns, open_rows, read_corpus
-from textgraph.errors import TextGraphError
 
 
 @pytest.fixture

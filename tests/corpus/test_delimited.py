@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import Columns, open_rows, read_corpus
-from textgraph.errors import TextGraphError
 
 CLEAN = 'id,text,label\n1,"电梯坏了, 没人修",维修\n2,垃圾没人收,\n'
 

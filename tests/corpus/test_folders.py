@@ -1,8 +1,8 @@
 import docx
 import pytest
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import Columns, excerpt, open_rows, open_writer, read_corpus, read_links
-from textgraph.errors import TextGraphError
 
 pytestmark = pytest.mark.filterwarnings("error")
 DOCS = "id,text,label\n1,电梯坏了,维修\n2,垃圾没人收,\n3,路灯不亮,\n"

@@ -3,8 +3,8 @@ import zipfile
 
 import pytest
 
+from textgraph.core.errors import TextGraphError, require
 from textgraph.corpus import limits, open_rows, read_corpus
-from textgraph.errors import TextGraphError, require
 
 
 @pytest.mark.parametrize(

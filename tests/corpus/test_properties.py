@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import open_rows, open_writer, read_corpus
-from textgraph.errors import TextGraphError
 
 quick = settings(derandomize=True, database=None, deadline=None, max_examples=40)
 awkward = st.sampled_from(

@@ -4,8 +4,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import Columns, open_rows, read_corpus
-from textgraph.errors import TextGraphError
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -7,8 +7,8 @@ import numpy as np
 import openpyxl
 import pytest
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import check_output, limits, open_rows, open_writer
-from textgraph.errors import TextGraphError
 
 FORMATS = ["csv", "tsv", "xlsx", "jsonl"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX terminal or resource limits")
@@ -89,7 +89,7 @@ def test_a_full_disk_leaves_the_last_output(save, tmp_path, suffix, rows):
     script = """
 import pathlib, resource, sys
 from textgraph.corpus import open_writer
-from textgraph.errors import TextGraphError
+from textgraph.core.errors import TextGraphError
 resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000) if "xlsx" in sys.argv[1] else (50, 50))
 try:
     with open_writer(pathlib.Path(sys.argv[1]), ["text"], []) as writer:

@@ -8,12 +8,12 @@ import torch
 
 from tests.toy_corpora import corpus_of, topical
 from textgraph import TextGraphError, store
+from textgraph.core.recipe import load_recipe
+from textgraph.core.run import Run
 from textgraph.features.encoder import Encoder
-from textgraph.models.base import Run
 from textgraph.pipeline.build import BuildOptions, build
 from textgraph.pipeline.model import Model
 from textgraph.pipeline.train import train
-from textgraph.recipe import load_recipe
 
 SentenceTransformer = pytest.importorskip("sentence_transformers").SentenceTransformer
 

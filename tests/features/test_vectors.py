@@ -5,11 +5,11 @@ from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 
 from tests.toy_corpora import built, topical
+from textgraph.core.recipe import load_recipe
+from textgraph.core.run import Run
 from textgraph.features import contrastive, word2vec
 from textgraph.features.lsa import latent_table
-from textgraph.models.base import Run
 from textgraph.pipeline.train import prepare
-from textgraph.recipe import load_recipe
 from textgraph.text import Tokenizer
 
 

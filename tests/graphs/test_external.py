@@ -3,8 +3,8 @@ import pytest
 from scipy.sparse import csr_array
 from sklearn.metrics.pairwise import cosine_similarity
 
+from textgraph.core.nodes import Nodes
 from textgraph.graphs import Context, link_corpus
-from textgraph.nodes import Nodes
 
 
 def rows(words, links):

@@ -5,10 +5,10 @@ from scipy.sparse import csr_array
 from torch.testing import assert_close
 
 from tests.toy_graphs import adjacency, batch_of, noise
+from textgraph.core.devices import CPU, seeded
 from textgraph.nn import csr
 from textgraph.nn.attend import attend, attend_in_torch
 from textgraph.nn.csr import Csr
-from textgraph.training.devices import CPU, seeded
 
 GRAPH = batch_of(g=adjacency(40)).graphs["g"].edges
 

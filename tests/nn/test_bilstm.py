@@ -3,12 +3,12 @@ import torch
 from torch.testing import assert_close
 
 from tests.toy_graphs import noise, randomised
-from textgraph.models.base import Run
+from textgraph.core.devices import CPU
+from textgraph.core.nodes import Labels, Nodes, Sequences
+from textgraph.core.recipe import Recipe
+from textgraph.core.run import Run
+from textgraph.models.papers.trainer.fit import fit
 from textgraph.nn.bilstm import BiLstm, Steps
-from textgraph.nodes import Labels, Nodes, Sequences
-from textgraph.recipe import Recipe
-from textgraph.training.devices import CPU
-from textgraph.training.neural import fit
 
 VECTORS = noise(10, 8).numpy()
 

@@ -5,9 +5,9 @@ from torch.testing import assert_close
 from torch_geometric.nn import GATConv
 
 from tests.toy_graphs import adjacency, batch_of, noise, randomised
+from textgraph.core.devices import CPU
 from textgraph.nn.csr import Csr
 from textgraph.nn.gat import GraphAttention
-from textgraph.training.devices import CPU
 
 
 @pytest.mark.parametrize("sparse", [False, True])

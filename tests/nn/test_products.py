@@ -5,11 +5,11 @@ from scipy.sparse import csr_array
 from torch.testing import assert_close
 
 from tests.toy_graphs import adjacency, noise, randomised
+from textgraph.core.devices import CPU, seeded
 from textgraph.nn.csr import Csr
 from textgraph.nn.dense import Dense
 from textgraph.nn.dropout import dropout
 from textgraph.nn.products import edge_dots, multiply
-from textgraph.training.devices import CPU, seeded
 
 DENSE = adjacency(12)[:9] * noise(9, 12)
 MATRIX = Csr(csr_array(DENSE.numpy()), CPU)

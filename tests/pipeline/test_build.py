@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.toy_corpora import built, corpus_of, topical
-from textgraph.models.base import Run
+from textgraph.core.run import Run
 from textgraph.pipeline.build import BuildOptions, build
 from textgraph.pipeline.summary import describe_build
 

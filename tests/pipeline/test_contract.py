@@ -8,11 +8,11 @@ from scipy.sparse import csr_array
 
 from tests.toy_corpora import built, topical
 from textgraph import store
+from textgraph.core.recipe import load_recipe, shipped
+from textgraph.core.run import Run
 from textgraph.models import fit_model
-from textgraph.models.base import Run
 from textgraph.pipeline.model import Model
 from textgraph.pipeline.train import labels_of, prepare, train
-from textgraph.recipe import load_recipe, shipped
 
 CLASSES, ROWS, RUN = np.arange(120) % 3, 120, Run(device="cpu", epochs=40)
 NEW = [*topical(CLASSES[:30], seed=1, words=12), "", "zzqx"]

@@ -7,11 +7,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from tests.toy_corpora import built, topical, trained
+from textgraph.core.recipe import load_recipe
+from textgraph.core.run import Run
 from textgraph.corpus import read_corpus
-from textgraph.models.base import Run
 from textgraph.pipeline.model import NO_EVIDENCE, UNCERTAIN, UNLIKE
 from textgraph.pipeline.train import train
-from textgraph.recipe import load_recipe
 
 
 def accuracy(said, truth):

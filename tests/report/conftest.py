@@ -5,13 +5,13 @@ import shutil
 import pytest
 from threadpoolctl import threadpool_limits
 
+from textgraph.core.recipe import load_recipe
+from textgraph.core.run import Run
 from textgraph.corpus import Columns, read_corpus
-from textgraph.models.base import Run
 from textgraph.pipeline.build import BuildOptions, build
 from textgraph.pipeline.train import train
-from textgraph.pipeline.workdir import Workdir
-from textgraph.recipe import load_recipe
 from textgraph.report import gather_contents, open_trained_build
+from textgraph.storage.workdir import Workdir
 
 BROWSER_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 

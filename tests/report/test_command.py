@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 
-from textgraph.errors import TextGraphError
-from textgraph.pipeline.workdir import Workdir
+from textgraph.core.errors import TextGraphError
 from textgraph.report import open_trained_build
+from textgraph.storage.workdir import Workdir
 
 
 def test_it_writes_one_file(cli, papers_workdir, tmp_path):

@@ -6,14 +6,14 @@ import pytest
 from sklearn import metrics
 from sklearn.neighbors import NearestNeighbors
 
-from textgraph.models.base import Run
+from textgraph.core.run import Run
+from textgraph.models.calibration import Calibration
+from textgraph.models.metrics import margin_of_error
 from textgraph.pipeline.summary import describe_training
 from textgraph.report.confusion import NONE, OTHERS, confusion_matrix, label_pairs
 from textgraph.report.held_out import HeldOut
 from textgraph.report.quotes import MOST_CHARS
 from textgraph.report.sample import Sample
-from textgraph.training.calibration import Calibration
-from textgraph.training.metrics import margin_of_error
 
 
 def held_out_labels(model):

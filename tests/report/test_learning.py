@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from sklearn.svm import LinearSVC
 
-from textgraph.models.base import Run
-from textgraph.nodes import Labels
+from textgraph.core.nodes import Labels
+from textgraph.core.recipe import load_recipe
+from textgraph.core.run import Run
 from textgraph.pipeline.train import labels_of, prepare, train
-from textgraph.recipe import load_recipe
 from textgraph.report.learning import learning_curves, nested_subsets, sampled_rows
 from textgraph.report.subcorpus import subcorpus
 

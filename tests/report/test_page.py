@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from textgraph.models.base import Run
+from textgraph.core.run import Run
 from textgraph.report import gather_contents, write_page
 
 LAPTOP, PHONE = 1366, 390

@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from textgraph import store
+from textgraph.core.recipe import load_recipe
+from textgraph.core.run import Run
 from textgraph.corpus import Columns, Corpus
-from textgraph.models.base import Run
 from textgraph.pipeline.build import BuildOptions, build
 from textgraph.pipeline.train import train
-from textgraph.pipeline.workdir import Workdir
-from textgraph.recipe import load_recipe
+from textgraph.storage.workdir import Workdir
 
 TEXTS = ["电梯坏了", "电梯故障", "翠湖电梯", "lift 故障", "垃圾满了", "垃圾清运", "翠湖垃圾", "bin 清运"]
 LABELS = [("维修",)] * 3 + [()] + [("卫生",)] * 3 + [()]

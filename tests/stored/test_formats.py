@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from textgraph import store
-from textgraph.models.base import Run
+from textgraph.core.recipe import load_recipe
+from textgraph.core.run import Run
 from textgraph.pipeline.train import train
-from textgraph.pipeline.workdir import Workdir
-from textgraph.recipe import load_recipe
+from textgraph.storage.workdir import Workdir
 
 
 @pytest.fixture(params=range(1, store.FORMAT_VERSION + 1))

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from textgraph.errors import TextGraphError
+from textgraph.core.errors import TextGraphError
 from textgraph.store import load, save
 from textgraph.text import KeywordExtractor, Tokenizer, normalise
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from textgraph.errors import TextGraphError
+from textgraph.core.errors import TextGraphError
 from textgraph.text import STOP, KeywordExtractor, Kind, Tokenizer
 
 perceptron = pytest.importorskip("ltp_extension").perceptron

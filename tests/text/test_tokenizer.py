@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import rjieba
 
-from textgraph.errors import TextGraphError
+from textgraph.core.errors import TextGraphError
 from textgraph.store import load, save
 from textgraph.text import PUNCTUATION, STOP, Kind, Tokenizer, normalise
 

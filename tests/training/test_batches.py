@@ -4,13 +4,13 @@ from scipy.sparse import csr_array
 from torch.testing import assert_close
 
 from tests.toy_graphs import NEURAL, adjacency, labels_for, linked, randomised, texts
-from textgraph.models.base import Run
-from textgraph.recipe import load_recipe
-from textgraph.training.batches import Batches
-from textgraph.training.blueprint import Classifier, draw_blueprint
-from textgraph.training.devices import CPU
-from textgraph.training.neural import fit
-from textgraph.training.settings import Training
+from textgraph.core.devices import CPU
+from textgraph.core.recipe import load_recipe
+from textgraph.core.run import Run
+from textgraph.models.papers.trainer.batches import Batches
+from textgraph.models.papers.trainer.blueprint import Classifier, draw_blueprint
+from textgraph.models.papers.trainer.fit import fit
+from textgraph.models.papers.trainer.settings import Training
 
 
 def sparse_corpus(name, settings):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.special import expit, softmax
 
-from textgraph.training.calibration import calibrate
-from textgraph.training.shares import balanced, estimate_shares
+from textgraph.models.calibration import calibrate
+from textgraph.models.dgat.class_prior import balanced, estimate_shares
 
 
 def drawn(count, seed, multi):

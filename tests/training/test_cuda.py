@@ -6,14 +6,14 @@ from torch.testing import assert_close
 
 from tests.toy_graphs import NEURAL, labels_for, linked
 from textgraph import store
-from textgraph.models.base import Run
-from textgraph.recipe import load_recipe
-from textgraph.training.batches import Batches
-from textgraph.training.blueprint import Classifier, draw_blueprint
-from textgraph.training.devices import CPU, seeded
-from textgraph.training.neural import fit
-from textgraph.training.scorer import NeuralScorer
-from textgraph.training.settings import Training
+from textgraph.core.devices import CPU, seeded
+from textgraph.core.recipe import load_recipe
+from textgraph.core.run import Run
+from textgraph.models.papers.trainer.batches import Batches
+from textgraph.models.papers.trainer.blueprint import Classifier, draw_blueprint
+from textgraph.models.papers.trainer.fit import fit
+from textgraph.models.papers.trainer.scorer import NeuralScorer
+from textgraph.models.papers.trainer.settings import Training
 
 pytestmark = [
     pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA"),

@@ -11,14 +11,14 @@ from scipy.sparse import csr_array
 
 from tests.toy_graphs import NEURAL, labels_for, linked
 from textgraph import store
-from textgraph.errors import TextGraphError
-from textgraph.models.base import Run
-from textgraph.models.mdgat import Mdgat
-from textgraph.nodes import Nodes
-from textgraph.recipe import load_recipe
-from textgraph.training.batches import Batches
-from textgraph.training.neural import check, fit
-from textgraph.training.scorer import NeuralScorer
+from textgraph.core.errors import TextGraphError
+from textgraph.core.nodes import Nodes
+from textgraph.core.recipe import load_recipe
+from textgraph.core.run import Run
+from textgraph.models.papers.mdgat import Mdgat
+from textgraph.models.papers.trainer.batches import Batches
+from textgraph.models.papers.trainer.fit import check, fit
+from textgraph.models.papers.trainer.scorer import NeuralScorer
 
 SHORT = Run(device="cpu", epochs=3)
 ROWS = np.arange(30)
@@ -165,5 +165,5 @@ def test_damaged_states_or_weights_are_refused(damage):
 
 
 def test_training_imports_no_pyg():
-    code = "import sys, textgraph.training.neural; sys.exit('torch_geometric' in sys.modules)"
+    code = "import sys, textgraph.models.papers.trainer.fit; sys.exit('torch_geometric' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -1,6 +1,6 @@
 import pytest
 
-from textgraph.training.settings import Training
+from textgraph.models.papers.trainer.settings import Training
 
 
 @pytest.mark.parametrize("labels, classes, decay", [(140, 7, 1), (2000, 7, 0.1), (100, 100, 0.01)])

@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from textgraph.nodes import Labels
-from textgraph.training.splits import rotations
+from textgraph.core.nodes import Labels
+from textgraph.models.folds import rotations
 
 
 @settings(max_examples=100, deadline=None, derandomize=True)

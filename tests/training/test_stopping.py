@@ -1,5 +1,5 @@
-from textgraph.training.settings import Training
-from textgraph.training.stopping import Stopping
+from textgraph.models.papers.trainer.settings import Training
+from textgraph.models.papers.trainer.stopping import Stopping
 
 
 def follow(losses, **settings):

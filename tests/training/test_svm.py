@@ -4,8 +4,8 @@ from scipy.sparse import csr_array, random_array
 from sklearn.linear_model import Ridge
 from sklearn.svm import LinearSVC
 
-from textgraph.nodes import Nodes
-from textgraph.training.svm import Design, Lessons
+from textgraph.core.nodes import Nodes
+from textgraph.models.svm import Design, Lessons
 
 RANDOM, ROWS = np.random.default_rng(0), np.arange(60)
 SPARSE = csr_array(random_array((60, 25), density=0.2, rng=RANDOM), dtype=np.float32)

@@ -3,8 +3,8 @@ import pytest
 import torch
 from scipy.sparse import csr_array
 
-from textgraph.models.fusion import Evidence, certainty_of
-from textgraph.training.trust import Trust
+from textgraph.models.dgat.fusion import Evidence, certainty_of
+from textgraph.models.dgat.fusion_training import Trust
 
 
 @pytest.mark.parametrize("multi", [False, True])

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from textgraph.errors import TextGraphError
-from textgraph.models.base import Run
+from textgraph.core.errors import TextGraphError
+from textgraph.core.recipe import DEFAULT, load_recipe
+from textgraph.core.run import Run
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.labels import label_cells, label_matrix
 from textgraph.pipeline.train import train
-from textgraph.recipe import DEFAULT, load_recipe
 
 
 @dataclass

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textgraph.core.errors import TextGraphError
+from textgraph.core.run import Progress, silent
 from textgraph.corpus import Batch, label_key, limits
-from textgraph.errors import TextGraphError
-from textgraph.models.base import Progress, silent
+from textgraph.models.metrics import score
 from textgraph.pipeline.labels import label_matrix
 from textgraph.pipeline.model import Model, Predictions
 from textgraph.pipeline.stages import digests
-from textgraph.training.metrics import score
 
 
 @dataclass

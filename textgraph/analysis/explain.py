@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from textgraph.analysis.known import corpus_predictions, links_by_id, opening
 from textgraph.analysis.occlusion import Occlusion, distinct_words
+from textgraph.core.nodes import Nodes
 from textgraph.corpus import limits
-from textgraph.models.dgat import Dgat
-from textgraph.nodes import Nodes
+from textgraph.models.dgat.scorer import Dgat
 from textgraph.pipeline.model import Model
 
 TEXT = "text"  # the channel that reads the text with no graph

@@ -9,12 +9,12 @@ import numpy as np
 from scipy.sparse import csr_array, triu
 
 from textgraph.analysis.known import corpus_predictions, opening, shared_rows
-from textgraph.atomic import replacing
-from textgraph.errors import TextGraphError
-from textgraph.models.base import Run
+from textgraph.core.atomic import replacing
+from textgraph.core.errors import TextGraphError
+from textgraph.core.recipe import Recipe
+from textgraph.core.run import Run
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.model import Model
-from textgraph.recipe import Recipe
 
 KEYWORD_TOPIC = "keyword-topic"  # joins each text to its keywords, which are nodes too
 GRAPH_WRITERS = {".graphml": nx.write_graphml_xml, ".gexf": nx.write_gexf}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.sparse import csr_array
 
-from textgraph.errors import TextGraphError
+from textgraph.core.errors import TextGraphError
 from textgraph.graphs.links import link_edges
 from textgraph.pipeline.labels import label_cells
 from textgraph.pipeline.model import Model

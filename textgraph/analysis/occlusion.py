@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from textgraph.core.linalg import each_entry, softmax, with_data
+from textgraph.core.nodes import Nodes
 from textgraph.features.words import is_content
-from textgraph.linalg import each_entry, softmax, with_data
-from textgraph.nodes import Nodes
 from textgraph.pipeline.model import Model
 from textgraph.text import PUNCTUATION, Tokens
 

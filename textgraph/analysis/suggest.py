@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from textgraph.errors import TextGraphError
-from textgraph.linalg import probabilities, unit_rows
+from textgraph.core.errors import TextGraphError
+from textgraph.core.linalg import probabilities, unit_rows
+from textgraph.core.recipe import DEFAULT, load_recipe
+from textgraph.core.run import Run
 from textgraph.models import fit_model
-from textgraph.models.base import Run
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.labels import classes_of
 from textgraph.pipeline.train import labels_of, prepare
-from textgraph.recipe import DEFAULT, load_recipe
 
 _MAX_CANDIDATES = 30_000
 

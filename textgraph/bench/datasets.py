@@ -12,9 +12,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textgraph.bench.splits import Split
-from textgraph.errors import TextGraphError
-from textgraph.linalg import unit_rows
-from textgraph.nodes import Nodes
+from textgraph.core.errors import TextGraphError
+from textgraph.core.linalg import unit_rows
+from textgraph.core.nodes import Nodes
 
 _PLANETOID = {"cora": "Cora", "citeseer": "CiteSeer", "pubmed": "PubMed"}
 DATASETS = (*_PLANETOID, "nell", "ppi")

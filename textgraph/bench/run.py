@@ -10,11 +10,11 @@ import numpy as np
 from textgraph.bench.datasets import load_benchmark
 from textgraph.bench.splits import PAPER_SPLITS, draw_split, split_name
 from textgraph.bench.trial import trial
-from textgraph.errors import TextGraphError
+from textgraph.core.errors import TextGraphError
+from textgraph.core.recipe import Recipe
+from textgraph.core.run import Progress, Run, silent
 from textgraph.graphs import Context, link_corpus
 from textgraph.models import check_recipe
-from textgraph.models.base import Progress, Run, silent
-from textgraph.recipe import Recipe
 
 
 def run_bench(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textgraph.errors import TextGraphError
+from textgraph.core.errors import TextGraphError
 
 
 class Split(NamedTuple):

@@ -8,12 +8,11 @@ from scipy.sparse import csr_array
 from textgraph.bench.datasets import Benchmark
 from textgraph.bench.splits import Split
 from textgraph.bench.vectors import with_vectors
+from textgraph.core.nodes import Labels, Nodes
+from textgraph.core.recipe import Recipe
 from textgraph.graphs import Context, Linker, link_corpus
-from textgraph.models import fit_model
+from textgraph.models import fit_model, metrics
 from textgraph.models.base import Run, Scorer
-from textgraph.nodes import Labels, Nodes
-from textgraph.recipe import Recipe
-from textgraph.training import metrics
 
 
 def trial(recipe: Recipe, data: Benchmark, linkers: dict[str, Linker], split: Split, run: Run) -> tuple[float, float]:

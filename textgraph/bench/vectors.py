@@ -7,10 +7,10 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array
 
 from textgraph.bench.datasets import Benchmark
+from textgraph.core.linalg import each_entry, unit_rows, with_data
+from textgraph.core.run import silent
 from textgraph.features.featuriser import LEARNT, learn_projections
 from textgraph.features.tfidf import inverse_frequency
-from textgraph.linalg import each_entry, unit_rows, with_data
-from textgraph.models.base import silent
 
 
 def with_vectors(data: Benchmark, sources: Collection[str], seed: int) -> Benchmark:

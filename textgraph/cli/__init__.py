@@ -11,7 +11,7 @@ import typer
 from textgraph import __version__
 from textgraph.cli import core, inspect, labelling, report, research
 from textgraph.cli.console import say
-from textgraph.errors import TextGraphError
+from textgraph.core.errors import TextGraphError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (

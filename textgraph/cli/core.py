@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from textgraph.cli import options as o
 from textgraph.cli.console import note, progress, say
-from textgraph.recipe import DEFAULT, load_recipe
+from textgraph.core.recipe import DEFAULT, load_recipe
 
 
 def build(
@@ -30,11 +30,11 @@ def build(
     found = read_corpus(corpus, o.columns(text_column, label_column, id_column, sheet))
     say(found.notes)
 
-    from textgraph.models.base import Run
+    from textgraph.core.run import Run
     from textgraph.pipeline import build as building
     from textgraph.pipeline.labels import classes_of
     from textgraph.pipeline.summary import describe_build
-    from textgraph.pipeline.workdir import Workdir
+    from textgraph.storage.workdir import Workdir
 
     classes_of(["|".join(labels) for labels in set(found.labels)])
     folder = Workdir(workdir)
@@ -66,10 +66,10 @@ def train(
     recipe = load_recipe(model, tuple(changes or ()))
 
     from textgraph import store
-    from textgraph.models.base import Run
+    from textgraph.core.run import Run
     from textgraph.pipeline import train as training
     from textgraph.pipeline.summary import describe_training
-    from textgraph.pipeline.workdir import Workdir
+    from textgraph.storage.workdir import Workdir
 
     folder = Workdir(workdir)
     stamp, built = store.stamp(folder.build_file), folder.load_build()

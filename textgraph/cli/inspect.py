@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from textgraph.cli import options as o
 from textgraph.cli.console import note, progress, say
-from textgraph.errors import TextGraphError, require
+from textgraph.core.errors import TextGraphError, require
 
 if TYPE_CHECKING:
     from textgraph.analysis.explain import Explainer
@@ -90,7 +90,7 @@ def export(
     """Write the corpus's graphs for Gephi, or its embeddings. It needs only a build."""
     from textgraph.analysis import export as exporting
     from textgraph.corpus import check_output
-    from textgraph.pipeline.workdir import Workdir
+    from textgraph.storage.workdir import Workdir
 
     suffix, folder = output.suffix.lower(), Workdir(workdir)
     if suffix not in (*exporting.GRAPH_WRITERS, ".npy"):
@@ -127,7 +127,7 @@ def serve(
     for module in "fastapi", "uvicorn":
         require(module, "serve")
 
-    from textgraph import server
+    from textgraph.web import server
 
     explainer = _open_explainer(workdir, model, device)
     server.warm(explainer)
@@ -152,7 +152,7 @@ def _document(path: Path) -> str:
 def _open_explainer(workdir: Path, choice: str | None, device: o.Devices) -> "Explainer":
     from textgraph.analysis.explain import Explainer
     from textgraph.analysis.known import corpus_texts
-    from textgraph.pipeline.workdir import Workdir
+    from textgraph.storage.workdir import Workdir
 
     model = o.open_model(workdir, choice)
     return Explainer(model, corpus_texts(model, Workdir(workdir).earlier_build()), o.checked(device))

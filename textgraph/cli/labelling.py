@@ -7,7 +7,7 @@ from typer import Option
 
 from textgraph.cli import options as o
 from textgraph.cli.console import note, progress
-from textgraph.errors import TextGraphError
+from textgraph.core.errors import TextGraphError
 
 
 def suggest(
@@ -18,9 +18,9 @@ def suggest(
 ) -> None:
     """Pick the unlabelled rows most worth labelling, as a spreadsheet to fill in and put in the corpus folder."""
     from textgraph.analysis import suggest as suggesting
+    from textgraph.core.run import Run
     from textgraph.corpus import excerpt, open_writer
-    from textgraph.models.base import Run
-    from textgraph.pipeline.workdir import Workdir
+    from textgraph.storage.workdir import Workdir
 
     if output and output.exists():
         raise TextGraphError(f"{output} exists, and may hold labels that someone typed. Choose a new name.")
@@ -36,9 +36,9 @@ def suggest(
 def audit(output: o.Output = None, workdir: o.Workdir = o.WORKDIR, seed: o.Seed = 0) -> None:
     """List the labels most likely to be wrong, worst first, each with a suggestion."""
     from textgraph.analysis import audit as auditing
+    from textgraph.core.run import Run
     from textgraph.corpus import excerpt, open_writer
-    from textgraph.models.base import Run
-    from textgraph.pipeline.workdir import Workdir
+    from textgraph.storage.workdir import Workdir
 
     built = Workdir(workdir).load_build()
     added = ["suggested", "label_chance", "confidence"]

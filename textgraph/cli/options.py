@@ -61,14 +61,14 @@ def tokenizer_choice(tokenizer: Tokenizers, ltp_model: str | None) -> tuple[str,
 def checked(device: Devices) -> str:
     """Refuse a GPU that isn't there, even for a model that would not have used it."""
     if device == Devices.cuda:
-        from textgraph.training.devices import choose_device
+        from textgraph.core.devices import choose_device
 
         choose_device(device.value)
     return device.value
 
 
 def open_model(workdir: Path, choice: str | None) -> "Model":
-    from textgraph.pipeline import workdir as folders
+    from textgraph.storage import workdir as folders
 
     folder = folders.Workdir(workdir)
     model = folder.load_model(choice)

@@ -7,7 +7,7 @@ from typer import Option
 
 from textgraph.cli import options as o
 from textgraph.cli.console import progress, say
-from textgraph.errors import TextGraphError
+from textgraph.core.errors import TextGraphError
 
 
 def report(
@@ -23,9 +23,9 @@ def report(
     if output.suffix.lower() not in (".html", ".htm"):  # so that a slip cannot replace a corpus or a model
         raise TextGraphError(f"Cannot write {output}: the report is a web page. Give a name that ends in .html.")
 
-    from textgraph.models.base import Run
-    from textgraph.pipeline.workdir import Workdir
+    from textgraph.core.run import Run
     from textgraph.report import gather_contents, open_trained_build, write_page
+    from textgraph.storage.workdir import Workdir
 
     built, trained = open_trained_build(Workdir(workdir), model)
     with progress() as shown:

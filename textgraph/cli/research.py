@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from textgraph.cli import options as o
 from textgraph.cli.console import note, progress, say
-from textgraph.recipe import DEFAULT, load_recipe, shipped
+from textgraph.core.recipe import DEFAULT, load_recipe, shipped
 
 
 def models() -> None:

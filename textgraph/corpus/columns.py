@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import names
-from textgraph.errors import TextGraphError
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
 from textgraph.corpus.files import check_file, reading
-from textgraph.errors import TextGraphError
 
 ENCODINGS = ["utf_8", "gb18030", "utf_16", "cp1252"]
 SAMPLE_BYTES = 2**16

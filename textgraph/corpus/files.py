@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
-from textgraph.errors import TextGraphError
 
 
 def check_file(path: Path, max_bytes: int) -> None:

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus.files import reading
 from textgraph.corpus.formats import TABLE_SUFFIXES
 from textgraph.corpus.formats.documents import DOCUMENT_SUFFIXES
 from textgraph.corpus.formats.plain import holds_table
 from textgraph.corpus.labels import parse_labels
 from textgraph.corpus.names import fold
-from textgraph.errors import TextGraphError
 
 WORD_LISTS = ("userdict.txt", "stopwords.txt", "synonyms.txt")
 _CLUTTER = ("__macosx", "thumbs.db", "desktop.ini")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
 from textgraph.corpus.columns import Columns, Request, listing, positions_of
 from textgraph.corpus.files import check_file
@@ -11,7 +12,6 @@ from textgraph.corpus.formats.documents import read_document
 from textgraph.corpus.labels import label_key
 from textgraph.corpus.ledger import Ledger, Place
 from textgraph.corpus.table import EmptyTableError, Table, open_table
-from textgraph.errors import TextGraphError
 
 Record = tuple[int, str, str, tuple[str, ...]]  # row number, id, text, labels
 

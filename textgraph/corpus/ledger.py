@@ -6,8 +6,8 @@ import unicodedata
 from collections import Counter
 from pathlib import PurePosixPath
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus.labels import label_key
-from textgraph.errors import TextGraphError
 
 ELLIPSIS = "…"
 _NOT_COMPARED = re.compile(r"[\s\x00-\x1f]+")  # what spreadsheets change on saving

@@ -1,6 +1,6 @@
 """Sizes past which input is refused. All are well above real use; docs/files.md lists them."""
 
-from textgraph.errors import TextGraphError
+from textgraph.core.errors import TextGraphError
 
 MEGABYTE = 2**20
 GIGABYTE = 2**30

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits, names
 from textgraph.corpus.columns import listing
 from textgraph.corpus.files import check_file
 from textgraph.corpus.formats import open_grids
 from textgraph.corpus.sheet import Sheet
-from textgraph.errors import TextGraphError
 
 
 def read_links(path: Path) -> list[tuple[str, str, int]]:

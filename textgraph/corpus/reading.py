@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import lexicon, limits
 from textgraph.corpus.columns import Columns, Request
 from textgraph.corpus.files import check_file
@@ -12,7 +13,6 @@ from textgraph.corpus.folder import WORD_LISTS, Contents, is_lone_document, list
 from textgraph.corpus.gathering import Gathered, gather_folder, gather_table
 from textgraph.corpus.labels import usual_spellings
 from textgraph.corpus.links import read_links
-from textgraph.errors import TextGraphError
 
 if TYPE_CHECKING:
     import numpy as np

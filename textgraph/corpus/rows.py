@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
 from textgraph.corpus.columns import Columns, Request
 from textgraph.corpus.files import check_file
@@ -13,7 +14,6 @@ from textgraph.corpus.formats.documents import read_document
 from textgraph.corpus.gathering import Gathered, gather_folder
 from textgraph.corpus.ledger import ELLIPSIS, Ledger
 from textgraph.corpus.table import Batch, open_table
-from textgraph.errors import TextGraphError
 
 # Short enough for an Excel cell, even if every character is an emoji that counts twice.
 EXCERPT_CHARS = limits.EXCEL_CELL_CHARS // 2

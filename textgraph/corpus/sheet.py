@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import closing
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
 from textgraph.corpus.formats.grid import Chunk, Grid
 from textgraph.corpus.header import SEARCH_ROWS, find_header
-from textgraph.errors import TextGraphError
 
 
 class Sheet:

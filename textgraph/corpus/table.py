@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
 from textgraph.corpus.columns import Columns, Request, choose_layout, listing, positions_of
 from textgraph.corpus.formats import open_grids
 from textgraph.corpus.formats.grid import Chunk, Grid
 from textgraph.corpus.labels import parse_labels
 from textgraph.corpus.sheet import Sheet
-from textgraph.errors import TextGraphError
 
 CHUNK_ROWS = 500
 BATCH_CHARS = 20_000_000  # long texts end a batch early, so memory stays flat

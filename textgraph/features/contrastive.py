@@ -9,9 +9,9 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from textgraph.jit import kernel
-from textgraph.linalg import each_entry, floats, product, transposed_product, with_data
-from textgraph.simd import add_scaled, dot
+from textgraph.core.jit import kernel
+from textgraph.core.linalg import each_entry, floats, product, transposed_product, with_data
+from textgraph.core.simd import add_scaled, dot
 
 _DIMENSIONS = 192
 _BATCH = 256

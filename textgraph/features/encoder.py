@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from textgraph.errors import TextGraphError, require
-from textgraph.jit import spans
-from textgraph.linalg import floats, row_dots, unit_rows
+from textgraph.core.errors import TextGraphError, require
+from textgraph.core.jit import spans
+from textgraph.core.linalg import floats, row_dots, unit_rows
 from textgraph.store import stored
 from textgraph.text import normalise
 
@@ -111,7 +111,7 @@ def _load(name: str, device: str) -> Any:
     library = require("sentence_transformers", "encoder")
     from transformers.utils import logging
 
-    from textgraph.training.devices import choose_device
+    from textgraph.core.devices import choose_device
 
     place, bars = str(choose_device(device)), logging.is_progress_bar_enabled()
     logging.disable_progress_bar()

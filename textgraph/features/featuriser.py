@@ -7,15 +7,15 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 
+from textgraph.core.linalg import unit_rows
+from textgraph.core.nodes import Matrix, Nodes, Sequences
+from textgraph.core.run import Progress
 from textgraph.features.contrastive import contrastive_table
 from textgraph.features.lsa import latent_table
 from textgraph.features.projection import Projection
 from textgraph.features.spelling import Spellings, spell
 from textgraph.features.tfidf import Tfidf, inverse_frequency
 from textgraph.features.words import Vocabulary, is_content, kept_offsets, sublinear_tfidf, word_counts
-from textgraph.linalg import unit_rows
-from textgraph.models.base import Progress
-from textgraph.nodes import Matrix, Nodes, Sequences
 from textgraph.store import stored
 from textgraph.text import PUNCTUATION, Keywords, Tokens
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from textgraph.linalg import floats, product, transposed_product, unit_rows, with_data
+from textgraph.core.linalg import floats, product, transposed_product, unit_rows, with_data
 
 _DIMENSIONS = 96
 _OVERSAMPLING = 16

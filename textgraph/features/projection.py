@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from textgraph.linalg import floats, product, unit_rows
+from textgraph.core.linalg import floats, product, unit_rows
 from textgraph.store import stored
 
 _CENTRE_ROWS = 50_000

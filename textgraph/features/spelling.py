@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textgraph.jit import kernel
+from textgraph.core.jit import kernel
 from textgraph.text.normalisation import has_chinese
 from textgraph.text.tokens import offsets_of
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from textgraph.core.jit import kernel
+from textgraph.core.linalg import unit_rows, with_data
 from textgraph.features.spelling import Spellings, spell
-from textgraph.jit import kernel
-from textgraph.linalg import unit_rows, with_data
 from textgraph.store import stored
 from textgraph.text import PUNCTUATION, Tokens
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textgraph.linalg import unit_rows
+from textgraph.core.linalg import unit_rows
 from textgraph.text import PUNCTUATION, Tokens
 
 _LONGEST = 10_000  # gensim drops a text's words past this

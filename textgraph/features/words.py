@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
+from textgraph.core.linalg import unit_rows, with_data
 from textgraph.features.tfidf import inverse_frequency
-from textgraph.linalg import unit_rows, with_data
 from textgraph.store import stored
 from textgraph.text import PUNCTUATION, STOP, Tokens
 

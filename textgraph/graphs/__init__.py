@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from types import ModuleType
 from typing import Any
 
-from textgraph import recipe
-from textgraph.errors import TextGraphError
+from textgraph.core import recipe
+from textgraph.core.errors import TextGraphError
+from textgraph.core.nodes import Nodes
 from textgraph.graphs import behaviour, enhanced, external, similar
 from textgraph.graphs.base import Alias, Context, Linker
-from textgraph.nodes import Nodes
 
 __all__ = ["BUILDERS", "Context", "Linker", "link_corpus", "sources_read"]
 

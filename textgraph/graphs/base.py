@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from scipy.sparse import csr_array
 
-from textgraph.nodes import Nodes
+from textgraph.core.nodes import Nodes
 from textgraph.store import stored
 
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
-from textgraph.errors import TextGraphError
+from textgraph.core.errors import TextGraphError
+from textgraph.core.linalg import unit_rows
+from textgraph.core.nodes import Nodes
 from textgraph.graphs.base import Context
 from textgraph.graphs.neighbours import Index, index_of, search, undirected
-from textgraph.linalg import unit_rows
-from textgraph.nodes import Nodes
 from textgraph.store import stored
 
 _MAX_DEGREE = 64

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from textgraph.core.jit import kernel, spans
+from textgraph.core.linalg import floats, unit_rows
+from textgraph.core.simd import dot
 from textgraph.graphs.ranking import new_lists, offer
-from textgraph.jit import kernel, spans
-from textgraph.linalg import floats, unit_rows
-from textgraph.simd import dot
 from textgraph.store import stored
 
 EXACT_ROWS = 20_000

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from scipy.sparse import csr_array
 
+from textgraph.core.nodes import Nodes
 from textgraph.graphs import behaviour
 from textgraph.graphs.base import Context
 from textgraph.graphs.behaviour import SimilarBehaviour, needs
-from textgraph.nodes import Nodes
 from textgraph.store import stored
 
 __all__ = ["Settings", "fit", "needs"]

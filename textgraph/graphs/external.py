@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array
 
-from textgraph.errors import TextGraphError
+from textgraph.core.errors import TextGraphError
+from textgraph.core.linalg import unit_rows
+from textgraph.core.nodes import Nodes
 from textgraph.features.tfidf import inverse_frequency
 from textgraph.graphs.base import Context
 from textgraph.graphs.neighbours import Index, index_of, nearest, search, strongest, undirected
-from textgraph.linalg import unit_rows
-from textgraph.nodes import Nodes
 from textgraph.store import stored
 
 

@@ -3,12 +3,12 @@
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from textgraph.core.jit import in_threads, spans
+from textgraph.core.linalg import floats
+from textgraph.core.nodes import Matrix
 from textgraph.graphs.cells import Cells
 from textgraph.graphs.postings import THOROUGH, Postings
 from textgraph.graphs.ranking import from_lists, keep_strongest, new_lists
-from textgraph.jit import in_threads, spans
-from textgraph.linalg import floats
-from textgraph.nodes import Matrix
 
 _ROWS_A_TASK = 25_000
 Index = Postings | Cells

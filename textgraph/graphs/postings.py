@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
+from textgraph.core.jit import kernel
+from textgraph.core.linalg import each_entry, floats
 from textgraph.graphs.ranking import offer
-from textgraph.jit import kernel
-from textgraph.linalg import each_entry, floats
 from textgraph.store import stored
 
 THOROUGH = 4_096

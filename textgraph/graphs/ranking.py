@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from textgraph.jit import kernel
+from textgraph.core.jit import kernel
 
 
 def new_lists(rows: int, length: int) -> tuple[np.ndarray, np.ndarray]:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from scipy.sparse import csr_array
 
-from textgraph.errors import TextGraphError
+from textgraph.core.errors import TextGraphError
+from textgraph.core.nodes import Nodes
 from textgraph.graphs.base import Context
 from textgraph.graphs.neighbours import Index, index_of, search, undirected
-from textgraph.nodes import Nodes
 from textgraph.store import stored
 
 

@@ -3,15 +3,16 @@
 from importlib import import_module
 from types import ModuleType
 
-from textgraph.models.base import Fitted, Run
-from textgraph.nodes import Labels, Nodes
-from textgraph.recipe import Recipe
+from textgraph.core.nodes import Labels, Nodes
+from textgraph.core.recipe import Recipe
+from textgraph.core.run import Run
+from textgraph.models.base import Fitted
 
-_OWN_TRAINERS = {"dgat": "textgraph.training.dgat", "linear": "textgraph.models.linear"}
+_OWN_TRAINERS = {"dgat": "textgraph.models.dgat.training", "linear": "textgraph.models.linear"}
 
 
 def _trainer(recipe: Recipe) -> ModuleType:
-    return import_module(_OWN_TRAINERS.get(recipe.architecture, "textgraph.training.neural"))
+    return import_module(_OWN_TRAINERS.get(recipe.architecture, "textgraph.models.papers.trainer.fit"))
 
 
 def check_recipe(recipe: Recipe) -> None:

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textgraph.errors import TextGraphError
-from textgraph.jit import in_threads
-from textgraph.models.base import Fitted, Run
-from textgraph.nodes import Labels, Nodes
-from textgraph.recipe import Recipe, settings
+from textgraph.core.errors import TextGraphError
+from textgraph.core.jit import in_threads
+from textgraph.core.nodes import Labels, Nodes
+from textgraph.core.recipe import Recipe, settings
+from textgraph.core.run import Run
+from textgraph.models.base import Fitted
+from textgraph.models.folds import Fold, rotations
+from textgraph.models.svm import Design, Lessons, LinearScores
 from textgraph.store import stored
-from textgraph.training.splits import Fold, rotations
-from textgraph.training.svm import Design, Lessons, LinearScores
 
 SPARSE_SOURCES = ("tfidf", "words", "keywords", "shared-keywords")
 _SHARPNESS = 8  # turns scores into logits of about the right size; calibration does the rest

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from textgraph.jit import in_threads
+from textgraph.core.jit import in_threads
 from textgraph.nn import attention_kernels as kernels
 from textgraph.nn.csr import Csr, checked
 from textgraph.nn.dropout import draw_seed, dropout

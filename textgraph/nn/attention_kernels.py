@@ -6,9 +6,9 @@ hash. `values` is nodes x heads x width. `sent` and `received`, nodes x heads, a
 
 import numpy as np
 
-from textgraph.jit import kernel
+from textgraph.core.jit import kernel
+from textgraph.core.simd import add_scaled, dot, prefetch
 from textgraph.nn.dropout import survives
-from textgraph.simd import add_scaled, dot, prefetch
 
 Array = np.ndarray
 _AHEAD, _CACHE_LINE = 4, 16  # edges; floats

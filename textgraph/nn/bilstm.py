@@ -7,10 +7,10 @@ import torch
 from scipy.sparse import csr_array
 from torch import Tensor, nn
 
-from textgraph.jit import spans
+from textgraph.core.jit import spans
+from textgraph.core.nodes import Sequences
 from textgraph.nn.csr import Csr
 from textgraph.nn.products import multiply
-from textgraph.nodes import Sequences
 
 # Texts are padded to the next of these lengths. A longer text is cut into 64 runs of words, and each run's mean
 # vector is one step, so every word counts.

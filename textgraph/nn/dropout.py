@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from textgraph.jit import kernel
+from textgraph.core.jit import kernel
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 

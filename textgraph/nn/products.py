@@ -5,8 +5,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from textgraph.jit import in_threads
-from textgraph.linalg import dots, gather, scatter
+from textgraph.core.jit import in_threads
+from textgraph.core.linalg import dots, gather, scatter
 from textgraph.nn.csr import Csr, checked
 
 

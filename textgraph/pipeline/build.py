@@ -10,12 +10,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textgraph import __version__
+from textgraph.core.run import Run
 from textgraph.corpus import Columns, Corpus
 from textgraph.features.encoder import Encoder
 from textgraph.features.featuriser import Featuriser
 from textgraph.graphs import Context, Linker, link_corpus
 from textgraph.graphs.links import corpus_links
-from textgraph.models.base import Run
 from textgraph.pipeline.stages import Reading, Stages, digests
 from textgraph.pipeline.workers import Workers, open_workers
 from textgraph.store import stored

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from textgraph.core.run import Progress
 from textgraph.corpus import Batch, Rows
-from textgraph.models.base import Progress
 from textgraph.pipeline.workers import open_workers
 from textgraph.text import KeywordExtractor, Tokenizer, Tokens
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus.limits import MAX_CLASSES
-from textgraph.errors import TextGraphError
 
 
 def split_labels(cell: str) -> list[str]:

@@ -11,10 +11,10 @@ from scipy.sparse import csr_array
 from textgraph.corpus import Columns
 from textgraph.graphs import Linker
 from textgraph.models.base import Scorer
+from textgraph.models.calibration import Calibration
 from textgraph.pipeline.labels import label_cells
 from textgraph.pipeline.stages import Reading, Stages
 from textgraph.store import stored
-from textgraph.training.calibration import Calibration
 
 NO_EVIDENCE = "no evidence: none of its words is known"
 UNLIKE = "unlike the corpus"

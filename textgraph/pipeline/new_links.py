@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import Rows, read_links
-from textgraph.errors import TextGraphError
 from textgraph.graphs.links import link_edges
 from textgraph.pipeline.model import Model
 from textgraph.pipeline.stages import digests

@@ -6,12 +6,12 @@ from hashlib import blake2b
 
 import numpy as np
 
+from textgraph.core.nodes import Nodes
 from textgraph.corpus import Columns
 from textgraph.features.encoder import Encoder
 from textgraph.features.familiarity import familiarity
 from textgraph.features.featuriser import Featuriser
 from textgraph.features.spelling import spell
-from textgraph.nodes import Nodes
 from textgraph.store import stored
 from textgraph.text import KeywordExtractor, Tokenizer, Tokens
 

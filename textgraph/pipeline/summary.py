@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from textgraph.models.calibration import PRECISION
+from textgraph.models.metrics import Scores, decide, margin_of_error, score
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.labels import label_matrix, split_labels
 from textgraph.pipeline.model import Model
-from textgraph.training.calibration import PRECISION
-from textgraph.training.metrics import Scores, decide, margin_of_error, score
 
 _LISTED = 30
 

@@ -5,22 +5,22 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
-from textgraph.errors import TextGraphError
+from textgraph.core.errors import TextGraphError
+from textgraph.core.nodes import Labels, Nodes
+from textgraph.core.recipe import Recipe, settings
+from textgraph.core.run import Run
 from textgraph.features import word2vec
 from textgraph.features.featuriser import SOURCES
 from textgraph.features.projection import Projection
 from textgraph.graphs import BUILDERS, GIVEN, Context, Linker, link_corpus, sources_read
 from textgraph.models import check_recipe, fit_model, linear
-from textgraph.models.base import Run
-from textgraph.nodes import Labels, Nodes
+from textgraph.models.calibration import calibrate
+from textgraph.models.dgat.class_prior import class_weights
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.labels import label_matrix, trainable_classes
 from textgraph.pipeline.model import Model, Record
 from textgraph.pipeline.stages import Stages
-from textgraph.recipe import Recipe, settings
 from textgraph.text import normalise
-from textgraph.training.calibration import calibrate
-from textgraph.training.shares import class_weights
 
 _UNFAMILIAR_SHARE = 0.01  # of the corpus's own rows
 _NAMES_A_TOPIC = re.compile(r"[^\W\d_]{2}").search  # unlike the codes 3, B and C14

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from textgraph.errors import TextGraphError, require
-from textgraph.jit import CORES
+from textgraph.core.errors import TextGraphError, require
+from textgraph.core.jit import CORES
 
 Kept = TypeVar("Kept")
 Result = TypeVar("Result")

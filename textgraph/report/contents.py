@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from textgraph import __version__
-from textgraph.models.base import Run
+from textgraph.core.run import Run
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.model import Model
 from textgraph.report.confusion import Confusion, confusion_matrix

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textgraph.models.calibration import Decisions
 from textgraph.pipeline.labels import label_matrix
 from textgraph.pipeline.model import Model
-from textgraph.training.calibration import Decisions
 
 
 @dataclass

@@ -4,18 +4,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from textgraph.core.nodes import Labels
+from textgraph.core.recipe import Recipe
+from textgraph.core.run import Run, silent
 from textgraph.models import fit_model, linear
-from textgraph.models.base import Run, silent
-from textgraph.models.dgat import Dgat
-from textgraph.nodes import Labels
+from textgraph.models.dgat.scorer import Dgat
+from textgraph.models.folds import folds
+from textgraph.models.metrics import decide, score
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.model import Model
 from textgraph.pipeline.train import labels_of, prepare
-from textgraph.recipe import Recipe
 from textgraph.report.scores import margin_of_error
 from textgraph.report.subcorpus import affordable_rows, subcorpus
-from textgraph.training.metrics import decide, score
-from textgraph.training.splits import folds
 
 _STEP = "Measuring learning curves"
 _FOLDS = 4
@@ -101,7 +101,7 @@ def sampled_rows(build: Build, count: int, seed: int) -> np.ndarray:
 def _shortened(recipe: Recipe, epochs: int | None) -> tuple[Recipe, int | None]:
     if epochs is None:
         return recipe, None
-    from textgraph.training.settings import Training  # it imports torch
+    from textgraph.models.papers.trainer.settings import Training  # it imports torch
 
     if int(recipe.training.get("epochs", Training.epochs)) <= epochs:
         return recipe, None

@@ -11,7 +11,7 @@ from typing import Any
 
 from plotly.offline import get_plotlyjs
 
-from textgraph.atomic import replacing
+from textgraph.core.atomic import replacing
 from textgraph.report.contents import Contents
 
 _SCRIPTS = ("common", "charts", "scores", "confusion", "curves", "maps", "keywords", "main")

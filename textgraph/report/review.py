@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textgraph.models.calibration import PRECISION, Decisions, calibrate
+from textgraph.models.metrics import score
 from textgraph.pipeline.model import Model
 from textgraph.report.held_out import HeldOut
-from textgraph.training.calibration import PRECISION, Decisions, calibrate
-from textgraph.training.metrics import score
 
 _REVIEWED_SHARES = np.arange(91) / 100  # past these, too few rows are left to measure
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textgraph.linalg import squared_lengths
-from textgraph.nodes import Nodes
+from textgraph.core.linalg import squared_lengths
+from textgraph.core.nodes import Nodes
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.labels import label_matrix
 from textgraph.pipeline.model import Model

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textgraph.models.metrics import margin_of_error
 from textgraph.pipeline.labels import split_labels
 from textgraph.pipeline.model import Model
 from textgraph.pipeline.summary import held_out_scores
-from textgraph.training.metrics import margin_of_error
 
 
 @dataclass

@@ -1,9 +1,9 @@
 """Open a model with the build that it was trained on, which holds the texts."""
 
-from textgraph.errors import TextGraphError
+from textgraph.core.errors import TextGraphError
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.model import Model
-from textgraph.pipeline.workdir import Workdir
+from textgraph.storage.workdir import Workdir
 
 
 def open_trained_build(folder: Workdir, choice: str | None) -> tuple[Build, Model]:

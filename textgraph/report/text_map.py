@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.manifold import TSNE
 from threadpoolctl import threadpool_limits
 
-from textgraph.linalg import unit_rows
+from textgraph.core.linalg import unit_rows
 from textgraph.report.quotes import Quote
 from textgraph.report.sample import DENSE_SOURCES, Sample
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textgraph.jit import kernel
+from textgraph.core.jit import kernel
 from textgraph.text.grammar import Grammar
 
 MAX_TOKENS = 7  # "state-of-the-art"

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from textgraph.errors import TextGraphError
+from textgraph.core.errors import TextGraphError
 from textgraph.store import stored
 from textgraph.text.grammar import read_grammar
 from textgraph.text.jieba_backend import dictionary_frequency

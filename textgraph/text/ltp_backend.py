@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from textgraph.errors import TextGraphError, require
+from textgraph.core.errors import TextGraphError, require
 from textgraph.text.kinds import Kind, kind_of_tag
 from textgraph.text.tokens import Tokens, encode, offsets_of
 

@@ -4,7 +4,7 @@ from itertools import chain
 
 import numpy as np
 
-from textgraph.jit import in_threads, kernel, spans
+from textgraph.core.jit import in_threads, kernel, spans
 from textgraph.text.candidates import Candidates, find_candidates
 from textgraph.text.grammar import Grammar
 from textgraph.text.tokens import SPACE, Tokens, offsets_of

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from textgraph.errors import TextGraphError
+from textgraph.core.errors import TextGraphError
 from textgraph.store import stored
 from textgraph.text import jieba_backend, ltp_backend
 from textgraph.text.kinds import STOP, kind_of_spelling

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from textgraph.jit import kernel
+from textgraph.core.jit import kernel
 
 WINDOW = 3  # each content word is linked to the two before it
 DAMPING = 0.85

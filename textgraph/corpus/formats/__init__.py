@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
 from textgraph.corpus.files import check_file, reading
 from textgraph.corpus.formats.delimited import delimited_grid
@@ -9,7 +10,6 @@ from textgraph.corpus.formats.grid import Grid
 from textgraph.corpus.formats.jsonl import jsonl_grid
 from textgraph.corpus.formats.parquet import parquet_grid
 from textgraph.corpus.formats.workbook import OLE_MAGIC, ZIP_MAGIC, workbook_grids
-from textgraph.errors import TextGraphError
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".jsonl", ".ndjson", ".parquet")
 

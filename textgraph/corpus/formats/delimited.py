@@ -9,11 +9,11 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
 from textgraph.corpus.decoding import encoding_of, open_text, share_read
 from textgraph.corpus.formats.grid import Chunk, Grid
 from textgraph.corpus.header import SEARCH_ROWS, count_known, find_header
-from textgraph.errors import TextGraphError
 
 SEPARATORS = ",\t;|，"
 NO_SEPARATOR = "\uffff"  # not a character: in a one-column file, commas are part of the text

@@ -4,10 +4,10 @@ import re
 from contextlib import closing
 from pathlib import Path
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
 from textgraph.corpus.decoding import read_text
 from textgraph.corpus.files import check_file, check_unpacked_size, parsing
-from textgraph.errors import TextGraphError
 
 DOCUMENT_SUFFIXES = (".txt", ".md", ".markdown", ".docx", ".pdf")
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"

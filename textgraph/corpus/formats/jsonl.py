@@ -7,10 +7,10 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
 from textgraph.corpus.decoding import encoding_of, open_text, share_read
 from textgraph.corpus.formats.grid import Chunk, Grid, cell_text
-from textgraph.errors import TextGraphError
 
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _DECODER = json.JSONDecoder(strict=False)

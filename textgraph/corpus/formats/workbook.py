@@ -7,10 +7,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
 from textgraph.corpus.files import check_file, check_unpacked_size, parsing
 from textgraph.corpus.formats.grid import Chunk, Grid, cell_text
-from textgraph.errors import TextGraphError
 
 ZIP_MAGIC = b"PK\x03\x04"
 OLE_MAGIC = b"\xd0\xcf\x11\xe0"

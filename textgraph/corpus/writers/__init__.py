@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from textgraph.atomic import replacing
+from textgraph.core.atomic import replacing
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus.writers.base import Writer, distinct_names
 from textgraph.corpus.writers.delimited import delimited_file, piped_csv
 from textgraph.corpus.writers.destination import check_output, stdout_is_terminal
 from textgraph.corpus.writers.jsonl import jsonl_file
 from textgraph.corpus.writers.terminal import terminal_table
 from textgraph.corpus.writers.xlsx import xlsx_file
-from textgraph.errors import TextGraphError
 
 __all__ = ["Writer", "check_output", "open_writer"]
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from textgraph.atomic import write_error
+from textgraph.core.atomic import write_error
 from textgraph.corpus.writers.base import Column, Writer, as_strings
 
 _FORMULA_START = re.compile(r"\s*[=+@-]")

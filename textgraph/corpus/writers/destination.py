@@ -5,8 +5,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from textgraph.atomic import write_error
-from textgraph.errors import TextGraphError
+from textgraph.core.atomic import write_error
+from textgraph.core.errors import TextGraphError
 
 
 def check_output(path: Path, inputs: Sequence[Path] = ()) -> None:

@@ -5,9 +5,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
 from textgraph.corpus.writers.base import Column, Writer, plain_values
-from textgraph.errors import TextGraphError
 
 _COLUMN_WIDTH = 20
 

@@ -1,0 +1,1 @@
+"""What every other package builds on: data types, the label space, errors and compiled kernels."""

@@ -1,0 +1,52 @@
+"""Replace a file all at once, so that a crash leaves either the old one or the new one."""
+
+import errno
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from textgraph.core.errors import TextGraphError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield an empty sibling file to fill, which takes the place of `path` if the block succeeds."""
+    target = Path(os.path.realpath(path))  # a symbolic link keeps pointing at the result
+    # Hidden, so that one left by kill -9 is never read as a document. Some libraries go by the suffix.
+    temporary = target.with_name(f".{target.stem[:40]}.{os.urandom(6).hex()}.partial{target.suffix}")
+    try:
+        if target.exists() and not target.is_file():
+            raise TextGraphError(f"Cannot write {path}: it is a folder or a device. Give the name of a file.")
+        temporary.touch(mode=0o600 if target.exists() else 0o666, exist_ok=False)
+        yield temporary
+        _sync(temporary, os.O_RDWR)
+        if target.exists():
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
+    except OSError as error:
+        if isinstance(error, BrokenPipeError) or str(error.filename) not in ("None", str(temporary), str(target)):
+            raise  # about some other file
+        raise write_error(path, error) from error
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+    with suppress(OSError):  # Windows and some network disks cannot sync a folder
+        _sync(target.parent, os.O_RDONLY)
+
+
+def write_error(path: Path | str, error: OSError) -> TextGraphError:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        advice = "Free some space, or choose another disk."
+    else:
+        advice = "Check that its folder exists, that you may write there, and that no other program has it open."
+    return TextGraphError(f"Cannot write {path}: {error.strerror or error}. {advice}")
+
+
+def _sync(path: Path, flags: int) -> None:
+    descriptor = os.open(path, flags)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,125 @@
+"""Sparse-by-dense products. A row's result is the same to the bit whatever rows are beside it."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from textgraph.core.jit import in_threads, kernel, spans
+from textgraph.core.nodes import Matrix
+from textgraph.core.simd import add_scaled, dot
+
+_ROWS_A_TASK = 25_000
+
+
+def floats(array: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(array, np.float32)
+
+
+def product(matrix: csr_array, values: np.ndarray) -> np.ndarray:
+    """matrix @ values"""
+    if values.ndim != 2 or len(values) != matrix.shape[1]:
+        raise ValueError(f"cannot multiply {matrix.shape} by {values.shape}")
+    out = np.zeros((matrix.shape[0], values.shape[1]), np.float32)
+    arrays = matrix.indptr, matrix.indices, floats(matrix.data), floats(values), out
+    in_threads(lambda rows: gather(rows.start, rows.stop, *arrays), spans(len(out), _ROWS_A_TASK))
+    return out
+
+
+def transposed_product(matrix: csr_array, values: np.ndarray) -> np.ndarray:
+    """matrix.T @ values"""
+    if values.ndim != 2 or len(values) != matrix.shape[0]:
+        raise ValueError(f"cannot multiply the transpose of {matrix.shape} by {values.shape}")
+    out = np.zeros((matrix.shape[1], values.shape[1]), np.float32)
+    scatter(matrix.indptr, matrix.indices, floats(matrix.data), floats(values), out)
+    return out
+
+
+def row_dots(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """left @ right.T, without BLAS, whose rounding depends on the number of rows."""
+    if left.shape[1] != right.shape[1]:
+        raise ValueError(f"cannot multiply {left.shape} by the transpose of {right.shape}")
+    out = np.empty((len(left), len(right)), np.float32)
+    _all_dots(floats(left), floats(right), out)
+    return out
+
+
+def edge_dots(edges: csr_array, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """left[i] . right[j] for each entry (i, j)."""
+    if (len(left), len(right)) != edges.shape or left.shape[1] != right.shape[1]:
+        raise ValueError(f"{left.shape} and {right.shape} do not fit {edges.shape}")
+    out = np.empty(len(edges.indices), np.float32)
+    dots(edges.indptr, edges.indices, floats(left), floats(right), out)
+    return out
+
+
+def with_data(matrix: csr_array, data: np.ndarray) -> csr_array:
+    """The same entries with other values."""
+    return csr_array((data, matrix.indices, matrix.indptr), matrix.shape)
+
+
+def each_entry(matrix: csr_array, of_rows: np.ndarray) -> np.ndarray:
+    """Repeat each row's value for each of its entries."""
+    return np.repeat(of_rows, np.diff(matrix.indptr), axis=0)
+
+
+def squared_lengths(matrix: Matrix) -> np.ndarray:
+    if isinstance(matrix, csr_array):
+        return with_data(matrix, matrix.data**2).sum(1)
+    return np.einsum("ij,ij->i", matrix, matrix)
+
+
+def unit_rows(matrix: Matrix) -> Matrix:
+    """Scale each row to length 1, leaving empty rows empty."""
+    scale = floats(1 / np.sqrt(np.maximum(squared_lengths(matrix), 1e-24)))
+    if isinstance(matrix, csr_array):
+        return with_data(matrix, floats(matrix.data * each_entry(matrix, scale)))
+    return floats(matrix * scale[:, None])
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    powers = np.exp(logits - logits.max(1, keepdims=True))
+    return powers / powers.sum(1, keepdims=True)
+
+
+def probabilities(logits: np.ndarray, multi: bool) -> np.ndarray:
+    """A softmax or, with several labels a row, sigmoids."""
+    return 0.5 + 0.5 * np.tanh(logits / 2) if multi else softmax(logits)
+
+
+@kernel
+def gather(
+    first: int,
+    last: int,
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    data: np.ndarray,
+    values: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    width = out.shape[1]
+    for row in range(first, last):
+        for entry in range(indptr[row], indptr[row + 1]):
+            add_scaled(out, row * width, values, indices[entry] * width, data[entry], width)
+
+
+@kernel
+def scatter(indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, values: np.ndarray, out: np.ndarray) -> None:
+    width = out.shape[1]
+    for row in range(len(values)):
+        for entry in range(indptr[row], indptr[row + 1]):
+            add_scaled(out, indices[entry] * width, values, row * width, data[entry], width)
+
+
+@kernel
+def dots(indptr: np.ndarray, indices: np.ndarray, left: np.ndarray, right: np.ndarray, out: np.ndarray) -> None:
+    width = left.shape[1]
+    for row in range(len(left)):
+        for entry in range(indptr[row], indptr[row + 1]):
+            out[entry] = dot(left, row * width, right, indices[entry] * width, width)
+
+
+@kernel
+def _all_dots(left: np.ndarray, right: np.ndarray, out: np.ndarray) -> None:
+    width = left.shape[1]
+    for row in range(len(left)):
+        for other in range(len(right)):
+            out[row, other] = dot(left, row * width, right, other * width, width)

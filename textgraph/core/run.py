@@ -1,0 +1,19 @@
+"""What a caller chooses for one piece of work, apart from its inputs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+Progress = Callable[[str, float], None]  # a step's name, and the share of it that is done
+
+
+def silent(step: str, done: float) -> None:
+    """Show no progress."""
+
+
+@dataclass(frozen=True)
+class Run:
+    seed: int = 0
+    device: str = "auto"
+    epochs: int | None = None  # exactly this many, with a validation pass in each and no early stop
+    progress: Progress = silent
+    hold_out_all: bool = False  # in turn, where the model works by folds

@@ -1,0 +1,77 @@
+"""Graph attention over neighbours' class beliefs, and semantic attention over the channels.
+
+    message_i^g = sum_j softmax_j(attention_g . edge cues_ij) belief_j      for each graph g
+    message_i^r = the scores of linear reader r
+    logits_i    = sum_c exp(sharpness + gates_c . node cues_i^c) (message_i^c - 1/2) + bias
+
+Edge cues are the edge's weight, the sender's confidence and its agreement with the receiver's own scores.
+Node cues are 1, the receiver's own confidence, the log of the channel's total edge weight, and whether it has links.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from textgraph.core.linalg import each_entry, edge_dots, floats, product, with_data
+from textgraph.store import stored
+
+EDGE_CUES, NODE_CUES = 3, 4
+
+
+class Evidence:
+    """All that the fusion reads about some rows. `edges[graph]` is rows x senders, and `beliefs` senders x classes."""
+
+    def __init__(
+        self, scores: dict[str, np.ndarray], edges: dict[str, csr_array], beliefs: np.ndarray, certainty: np.ndarray
+    ) -> None:
+        self.scores, self.edges, self.beliefs = scores, edges, beliefs
+        own = scores["text"].clip(0, 1)
+        self.edge_cues = {
+            name: (floats(graph.data), certainty[graph.indices], edge_dots(graph, own, beliefs).clip(0, 1))
+            for name, graph in edges.items()
+        }
+        none = np.zeros(len(own), np.float32)
+        linked = floats(np.diff(edges["links"].indptr) > 0) if "links" in edges else none
+        support = dict.fromkeys(scores, none) | {name: np.log1p(graph.sum(1)) - 1 for name, graph in edges.items()}
+        confidence = own.max(1) - 0.5
+        self.node_cues = {name: (none + 1, confidence, cue, linked) for name, cue in support.items()}
+
+
+def certainty_of(beliefs: np.ndarray) -> np.ndarray:
+    return beliefs.max(1)
+
+
+@dataclass
+class Fused:
+    logits: np.ndarray
+    gates: dict[str, np.ndarray]  # each row's weight on each channel; 0 where it has no edges there
+    messages: dict[str, np.ndarray]
+    attention: dict[str, csr_array]
+
+
+@stored("fusion")
+@dataclass
+class Fusion:
+    sharpness: float
+    gates: dict[str, np.ndarray]  # for each channel, a weight for each node cue
+    attention: dict[str, np.ndarray]  # for each graph, a weight for each edge cue
+    bias: np.ndarray
+
+    def __call__(self, evidence: Evidence) -> Fused:
+        gates = {
+            name: np.exp(self.sharpness + _mix(self.gates[name], cues)) for name, cues in evidence.node_cues.items()
+        }
+        messages, attention = dict(evidence.scores), {}
+        for name, graph in evidence.edges.items():
+            powers = np.exp(_mix(self.attention[name], evidence.edge_cues[name]))
+            totals = with_data(graph, powers).sum(1)
+            attention[name] = with_data(graph, powers / each_entry(graph, totals))
+            messages[name] = product(attention[name], evidence.beliefs)
+            gates[name] *= totals > 0
+        logits = sum(gates[name][:, None] * (message - 0.5) for name, message in messages.items()) + floats(self.bias)
+        return Fused(logits, gates, messages, attention)
+
+
+def _mix(weights: np.ndarray, cues: tuple[np.ndarray, ...]) -> np.ndarray:
+    return np.asarray(sum(weight * cue for weight, cue in zip(weights.tolist(), cues, strict=True)))

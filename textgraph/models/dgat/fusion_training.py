@@ -1,0 +1,84 @@
+"""Learn the fusion's few weights from held-out rows. With few such rows, they stay near safe priors."""
+
+import numpy as np
+from scipy.optimize import minimize
+
+from textgraph.core.linalg import each_entry, edge_dots, floats, probabilities
+from textgraph.models.dgat.fusion import EDGE_CUES, NODE_CUES, Evidence, Fusion
+
+# Each prior is a mean and a standard deviation. A gate's first weight is the log of its channel's usual trust.
+_SHARPNESS = np.log(7), 1.0
+_TRUST = {"text": 1.0, "lexical": 0.1, "links": 0.8}
+_OTHER_TRUST = 0.08
+_GATE_SPREAD = 0.55, 0.2, 0.2, 0.2
+_ATTENTION = (5.0, 1.0, 0.0), 1.5
+_BIAS_SPREAD = 0.15
+_LIMIT = 6  # standard deviations, which keeps every exponential finite
+
+
+class Trust:
+    """The fusion's weights as one vector, in standard deviations from the prior."""
+
+    def __init__(self, readers: list[str], graphs: list[str], classes: int, multi: bool) -> None:
+        self.channels, self.graphs, self.multi = [*readers, *graphs], graphs, multi
+        gates = [[np.log(_TRUST.get(name, _OTHER_TRUST)), 0, 0.7 * (name in graphs), 0] for name in self.channels]
+        self.mean = np.hstack([_SHARPNESS[0], *gates, *[_ATTENTION[0]] * len(graphs), np.zeros(classes)])
+        self.spread = np.hstack(
+            [
+                _SHARPNESS[1],
+                np.tile(_GATE_SPREAD, len(gates)),
+                np.full(EDGE_CUES * len(graphs), _ATTENTION[1]),
+                np.full(classes, _BIAS_SPREAD * (5 if multi else 1)),
+            ]
+        )
+
+    def fusion(self, position: np.ndarray | float = 0.0) -> Fusion:
+        ends = np.cumsum([1, NODE_CUES * len(self.channels), EDGE_CUES * len(self.graphs)])
+        sharpness, gates, attention, bias = np.split(self.mean + self.spread * position, ends)
+        return Fusion(
+            float(sharpness[0]),
+            dict(zip(self.channels, gates.reshape(-1, NODE_CUES), strict=True)),
+            dict(zip(self.graphs, attention.reshape(-1, EDGE_CUES), strict=True)),
+            bias,
+        )
+
+    def fit(self, evidence: Evidence, targets: np.ndarray, weights: np.ndarray) -> Fusion:
+        if not weights.any():
+            return self.fusion()
+        found = minimize(
+            self.loss,
+            np.zeros(len(self.mean)),
+            (evidence, floats(targets), floats(weights)),
+            "L-BFGS-B",
+            jac=True,
+            bounds=[(-_LIMIT, _LIMIT)] * len(self.mean),
+            options={"maxiter": 60, "ftol": 1e-5},
+        )
+        return self.fusion(found.x)
+
+    def loss(
+        self, position: np.ndarray, evidence: Evidence, targets: np.ndarray, weights: np.ndarray
+    ) -> tuple[float, np.ndarray]:
+        """The weighted cross-entropy plus the prior's penalty, and its gradient."""
+        fused = self.fusion(position)(evidence)
+        logits = fused.logits
+        if self.multi:
+            losses = (np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits))) - targets * logits).sum(1)
+        else:
+            shifted = logits - logits.max(1, keepdims=True)
+            losses = np.log(np.exp(shifted).sum(1)) - (targets * shifted).sum(1)
+        errors = (probabilities(logits, self.multi) - targets) * weights[:, None]
+        to_gates, to_attention = [], []
+        for name in self.channels:
+            along = np.einsum("ij,ij->i", errors, fused.messages[name])
+            to_log_gate = fused.gates[name] * (along - errors.sum(1) / 2)
+            to_gates.append([(to_log_gate * cue).sum() for cue in evidence.node_cues[name]])
+            if name in self.graphs:
+                edges = fused.attention[name]
+                gains = edge_dots(edges, errors, evidence.beliefs) - each_entry(edges, along)
+                to_score = edges.data * gains * each_entry(edges, fused.gates[name])
+                to_attention.append([(to_score * cue).sum() for cue in evidence.edge_cues[name]])
+        gradient = np.hstack([sum(gate[0] for gate in to_gates), *to_gates, *to_attention, errors.sum(0)])
+        return float(
+            (losses * weights).sum(dtype=np.float64) + position @ position / 2
+        ), gradient * self.spread + position

@@ -1,0 +1,54 @@
+"""The default model, as saved: linear readers of the text, the corpus's frozen beliefs, and their fusion."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from textgraph.core.linalg import floats, product, unit_rows
+from textgraph.core.nodes import Nodes
+from textgraph.models.dgat.fusion import Evidence, Fused, Fusion, certainty_of
+from textgraph.models.svm import LinearScores
+from textgraph.store import stored
+
+_OWN_SHARE = 0.5
+
+
+@stored("linked-topics")
+@dataclass
+class LinkedTopics:
+    """One more feature source: the mean topic of the rows that a row links to, with a little of its own."""
+
+    corpus_topics: np.ndarray  # float16
+
+    def add_to(self, nodes: Nodes) -> Nodes:
+        linked = _OWN_SHARE * nodes.features["topics"]
+        if "links" in nodes.edges:
+            linked += unit_rows(product(nodes.edges["links"], self._topics))
+        return replace(nodes, features=nodes.features | {"linked": unit_rows(linked)})
+
+    @cached_property
+    def _topics(self) -> np.ndarray:
+        return floats(self.corpus_topics)
+
+
+@stored("dgat")
+@dataclass
+class Dgat:
+    readers: dict[str, LinearScores]
+    beliefs: np.ndarray  # corpus rows x classes: the label where there is one, else the predicted probabilities
+    fusion: Fusion
+    linked: LinkedTopics | None
+
+    def fuse(self, new: Nodes) -> Fused:
+        new = self.linked.add_to(new) if self.linked else new
+        scores = {name: reader(new) for name, reader in self.readers.items()}
+        edges = {name: new.edges[name] for name in self.fusion.attention}
+        return self.fusion(Evidence(scores, edges, self.beliefs, self._certainty))
+
+    def logits(self, new: Nodes, device: str = "auto") -> np.ndarray:
+        return self.fuse(new).logits
+
+    @cached_property
+    def _certainty(self) -> np.ndarray:
+        return certainty_of(self.beliefs)

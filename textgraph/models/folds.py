@@ -1,0 +1,50 @@
+"""Folds of the labelled rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from textgraph.core.nodes import Labels
+
+_FOLDS = 5
+_ENOUGH_HELD_OUT = 2_500
+_MAX_HELD_OUT = 10_000
+
+
+@dataclass
+class Fold:
+    taught: np.ndarray  # positions in `labels.known`
+    held_out: np.ndarray  # corpus rows
+
+
+def rotations(labels: Labels, seed: int, every_row: bool = False) -> list[Fold]:
+    """Return as many folds as it takes to hold out enough rows, then one that is taught every label.
+
+    A benchmark has held-out rows of its own, so one fold serves for both.
+    """
+    if labels.validation is not None:
+        return [Fold(np.arange(len(labels.known)), labels.validation)]
+    count = _FOLDS if every_row else max(_FOLDS, len(labels.known) // _MAX_HELD_OUT)
+    fold = folds(labels, count, seed)
+    sizes = np.bincount(fold[fold >= 0], minlength=count)
+    used = np.flatnonzero(
+        (sizes > 0) & (sizes < len(fold)) & (every_row | (np.cumsum(sizes) - sizes < _ENOUGH_HELD_OUT))
+    )
+    return [Fold(np.flatnonzero(fold != number), labels.known[fold == number]) for number in [*used, count]]
+
+
+def folds(labels: Labels, count: int, seed: int) -> np.ndarray:
+    """Return a fold for each of `labels.known`, or -1 for a row that is never held out.
+
+    Classes spread evenly over the folds and repeats of a text share one. A class's only example is never
+    held out, since nothing could then teach it.
+    """
+    _, first, group = np.unique(labels.groups[labels.known], return_index=True, return_inverse=True)
+    targets = labels.targets[labels.known[first]]
+    sizes = targets.sum(0)
+    rarest = np.where(targets, sizes, len(targets) + 1).argmin(1)
+    order = np.lexsort((np.random.default_rng(seed).random(len(first)), rarest))
+    fold = np.empty(len(first), np.int64)
+    fold[order] = np.arange(len(first)) % count
+    fold[sizes[rarest] < 2] = -1
+    return fold[group]

@@ -1,0 +1,1 @@
+"""The one trainer that serves every torch network."""

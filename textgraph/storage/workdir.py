@@ -1,0 +1,103 @@
+"""The work folder. Each build and model is one whole file, replaced atomically, so commands need no lock."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from textgraph import store
+from textgraph.core.atomic import replacing, write_error
+from textgraph.core.errors import TextGraphError
+from textgraph.pipeline.model import Model
+
+if TYPE_CHECKING:
+    from textgraph.pipeline.build import Build
+
+_MODEL_PREFIX, _SUFFIX = "textgraph-model-", ".safetensors"
+_ABANDONED_SECONDS = 3_600
+
+
+@dataclass(frozen=True)
+class Workdir:
+    path: Path
+
+    @property
+    def build_file(self) -> Path:
+        return self.path / f"textgraph-build{_SUFFIX}"
+
+    @property
+    def _latest_file(self) -> Path:
+        return self.path / "textgraph-latest"
+
+    def model_file(self, name: str) -> Path:
+        return self.path / f"{_MODEL_PREFIX}{name}{_SUFFIX}"
+
+    def model_names(self) -> list[str]:
+        return sorted(file.stem.removeprefix(_MODEL_PREFIX) for file in self.path.glob(f"{_MODEL_PREFIX}*{_SUFFIX}"))
+
+    def create(self) -> None:
+        """Make the folder, and clear away what killed commands left half written."""
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise write_error(self.path, error) from error
+        for file in self.path.glob(".textgraph-*.partial*"):
+            with suppress(OSError):
+                if time.time() - file.stat().st_mtime > _ABANDONED_SECONDS:
+                    file.unlink()
+
+    def save_build(self, build: "Build") -> None:
+        self.create()
+        store.save(build, self.build_file)
+
+    def load_build(self) -> "Build":
+        from textgraph.pipeline.build import Build
+
+        if not self.build_file.is_file():
+            raise TextGraphError(
+                f"There is no build in {self.path}. Run `textgraph build CORPUS` first, or give its --workdir."
+            )
+        return store.load(self.build_file, Build)
+
+    def earlier_build(self) -> "Build | None":
+        """The build that is there, if it opens."""
+        with suppress(TextGraphError):
+            return self.load_build()
+        return None
+
+    def save_model(self, model: Model) -> Path:
+        self.create()
+        store.save(model, self.model_file(model.name))
+        with replacing(self._latest_file) as scratch:
+            scratch.write_text(model.name, "utf-8")
+        return self.model_file(model.name)
+
+    def load_model(self, choice: str | None = None) -> Model:
+        """Open a model by its name, its recipe's file or its own file. With no choice, open the one trained last."""
+        return store.load(self._find_model(choice), Model)
+
+    def is_current(self, model: Model) -> bool:
+        """Whether the model was trained on the build that is here now."""
+        return model.record.build == store.stamp(self.build_file)
+
+    def _find_model(self, choice: str | None) -> Path:
+        names = self.model_names()
+        if choice is not None and choice not in names:
+            if choice.endswith(".toml"):
+                choice = Path(choice).stem
+            elif Path(choice).is_file():
+                return Path(choice)
+        if not names:
+            raise TextGraphError(
+                f"There is no trained model in {self.path}. Run `textgraph train` first, or give its --workdir."
+            )
+        if choice is None and self._latest_file.is_file():
+            choice = self._latest_file.read_text("utf-8", "replace").strip()
+        if choice is None:
+            return max(map(self.model_file, names), key=lambda file: file.stat().st_mtime)
+        if choice not in names:
+            raise TextGraphError(
+                f"{self.path} has no trained model {choice!r}. Choose {', '.join(names)}, or train it."
+            )
+        return self.model_file(choice)

@@ -1,1 +1,0 @@
-"""Fitting, validating and calibrating models."""
