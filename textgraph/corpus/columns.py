@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import names
+from textgraph.corpus.decoding import check_encoding
 
 
 @dataclass(frozen=True)
@@ -12,13 +13,17 @@ class Columns:
     """Column and sheet names. What is left empty is found by its usual names."""
 
     text: tuple[str, ...] = ()
-    label: str | None = None
+    label: tuple[str, ...] = ()  # several are the levels of a tree, top first, or one 0/1 column a class
     id: str | None = None
     sheet: str | None = None
+    encoding: str | None = None  # of text files; never remembered
+
+    def __post_init__(self) -> None:
+        check_encoding(self.encoding)
 
     @property
     def names(self) -> list[str]:
-        return [name for name in (*self.text, self.label, self.id) if name is not None]
+        return [name for name in (*self.text, *self.label, self.id) if name is not None]
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,7 @@ class Layout:
     """Positions in a row."""
 
     text: tuple[int, ...]
-    label: int | None
+    label: tuple[int, ...]
     id: int | None
 
 
@@ -48,13 +53,13 @@ def choose_layout(table: str, header: Sequence[str], request: Request, notes: li
     chooser = _Chooser(table, header)
     required, preferred = request.required, request.preferred
     text = [chooser.require(name, "--text-column") for name in dict.fromkeys(required.text)]
-    label = None if required.label is None else chooser.require(required.label, "--label-column")
+    label = [chooser.require(name, "--label-column") for name in dict.fromkeys(required.label)]
     identifier = None if required.id is None else chooser.require(required.id, "--id-column")
 
     if not text and all(positions_of(name, header) for name in preferred.text):
         text = chooser.prefer(*preferred.text)
-    if label is None:
-        label = next(iter(chooser.prefer(preferred.label)), None)
+    if not label:
+        label = chooser.prefer(*preferred.label)
     if identifier is None:
         identifier = next(iter(chooser.prefer(preferred.id)), None)
 
@@ -62,22 +67,22 @@ def choose_layout(table: str, header: Sequence[str], request: Request, notes: li
         titles, bodies = chooser.find(names.TITLE), chooser.find(names.BODY)
         text = chooser.only(titles, "title", "--text-column") + chooser.only(bodies, "text", "--text-column")
         text = text or chooser.prefer(*preferred.text)
-    if label is None:
+    if not label:
         labels = chooser.find(names.LABEL)
         if request.needs_labels or len(labels) < 2:
-            label = next(iter(chooser.only(labels, "label", "--label-column")), None)
+            label = chooser.only(labels, "label", "--label-column")
         else:
             notes.append(f"{table}: no labels read, as several columns could hold them; --label-column picks one")
     if identifier is None:
         files = [] if text else chooser.find(names.FILE)
         identifier = next(iter(files or chooser.find(names.ID)), None)
 
-    if not text and (request.needs_text or label is None or identifier is None):
+    if not text and (request.needs_text or not label or identifier is None):
         raise TextGraphError(
             f"{table}: found no text column among {listing(header)}. Name it with --text-column. "
             "If that row is data, add a header row above it, with a name such as text or 内容."
         )
-    return Layout(tuple(text), label, identifier)
+    return Layout(tuple(text), tuple(label), identifier)
 
 
 def positions_of(name: str, header: Sequence[str]) -> list[int]:

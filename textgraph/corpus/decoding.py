@@ -15,9 +15,20 @@ ENCODINGS = ["utf_8", "gb18030", "utf_16", "cp1252"]
 SAMPLE_BYTES = 2**16
 
 
-def encoding_of(path: Path) -> str:
+def check_encoding(name: str | None) -> None:
+    try:
+        io.TextIOWrapper(io.BytesIO(), "utf-8" if name is None else name)
+    except (LookupError, ValueError):
+        raise TextGraphError(
+            f"--encoding {name!r} is not a text encoding. Give a name such as utf-8, gbk, big5, utf-16 or cp1252."
+        ) from None
+
+
+def encoding_of(path: Path, given: str | None = None) -> str:
     from charset_normalizer import from_bytes
 
+    if given:
+        return given
     with reading(path):
         sample = _sample(path)
     match = from_bytes(sample, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
@@ -41,9 +52,9 @@ def open_text(path: Path, encoding: str) -> Iterator[io.TextIOWrapper]:
             ) from error
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, encoding: str | None = None) -> str:
     check_file(path, limits.MAX_LINE_BYTES)
-    with open_text(path, encoding_of(path)) as file:
+    with open_text(path, encoding_of(path, encoding)) as file:
         return file.read().replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
@@ -13,7 +14,10 @@ from textgraph.corpus.labels import label_key
 from textgraph.corpus.ledger import Ledger, Place
 from textgraph.corpus.table import EmptyTableError, Table, open_table
 
-Record = tuple[int, str, str, tuple[str, ...]]  # row number, id, text, labels
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Record = tuple[int, str, str, tuple[str, ...], list[str]]  # row number, id, text, labels, cells
 
 
 @dataclass
@@ -22,10 +26,10 @@ class Gathered:
     columns: Columns = Columns()
     unread: set[int] = field(default_factory=set)  # positions of documents that gave no text
     notes: list[str] = field(default_factory=list)
+    other_columns: dict[str, dict[int, str]] = field(default_factory=dict)  # filled cells, by position
 
 
-def gather_table(path: Path, request: Request) -> Gathered:
-    check_file(path, limits.MAX_CORPUS_TABLE_BYTES)
+def gather_table(path: "Path | DataFrame", request: Request) -> Gathered:
     gathered = Gathered()
     _add_tables(gathered, [open_table(path, request)])
     return gathered
@@ -55,7 +59,12 @@ def _open_tables(paths: list[Path], request: Request, notes: list[str]) -> list[
     for path in paths:
         check_file(path, limits.MAX_CORPUS_TABLE_BYTES)
         try:
-            tables.append(open_table(path, replace(request, required=Columns(), preferred=merged, needs_text=False)))
+            tables.append(
+                open_table(
+                    path,
+                    replace(request, required=Columns(encoding=required.encoding), preferred=merged, needs_text=False),
+                )
+            )
         except EmptyTableError:
             notes.append(f"skipped: {path} is empty")
     used = [name for table in tables for name in table.columns.names]
@@ -86,15 +95,19 @@ def _add_tables(gathered: Gathered, tables: list[Table]) -> None:
     loaded = [(table, _records(table)) for table in tables]
     loaded.sort(key=lambda pair: (not pair[0].columns.text, -len(pair[1])))
     for table, records in loaded:
-        for number, identifier, text, labels in records:
+        others = [(gathered.other_columns.setdefault(name, {}), at) for name, at in table.other_columns.items()]
+        for number, identifier, text, labels, cells in records:
             place = (table.name, number)
             if not table.columns.text:
                 if labels:
                     ledger.label(_labelled_position(ledger, table, identifier, place), labels, place)
-            elif identifier or text.strip():
-                ledger.label(ledger.add(identifier, text, place), labels, place)
+            elif identifier or text.strip() or table.keeps_blanks:
+                position = ledger.add(identifier, text, place)
+                ledger.label(position, labels, place)
+                for column, at in others:
+                    column.setdefault(position, cells[at])
         gathered.notes += table.notes
-        if table.columns.text and (blank := sum(not text.strip() for _, _, text, _ in records)):
+        if table.columns.text and (blank := sum(not text.strip() for _, _, text, _, _ in records)):
             gathered.notes.append(f"{table.name}: rows with no text: {blank:,}")
     if loaded:
         gathered.columns = loaded[0][0].columns
@@ -120,7 +133,7 @@ def _records(table: Table) -> list[Record]:
                     f"{table.name}, row {number}: id {identifier!r} is already used in row {first_rows[identifier]}."
                     f"{rounded} Give each row its own id, or choose another column with --id-column."
                 )
-        records += zip(batch.numbers, batch.ids, batch.texts, batch.labels, strict=True)
+        records += zip(batch.numbers, batch.ids, batch.texts, batch.labels, batch.cells, strict=True)
     return records
 
 

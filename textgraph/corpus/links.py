@@ -10,10 +10,10 @@ from textgraph.corpus.formats import open_grids
 from textgraph.corpus.sheet import Sheet
 
 
-def read_links(path: Path) -> list[tuple[str, str, int]]:
+def read_links(path: Path, encoding: str | None = None) -> list[tuple[str, str, int]]:
     """The source id, target id and row number of every link."""
     check_file(path, limits.MAX_CORPUS_TABLE_BYTES)
-    sheets = [Sheet(grid, names.LINK_NAMES) for grid in open_grids(path, names.LINK_NAMES) if not grid.hidden]
+    sheets = [Sheet(grid, names.LINK_NAMES) for grid in open_grids(path, names.LINK_NAMES, encoding) if not grid.hidden]
     sheets = [sheet for sheet in sheets if sheet.header]
     usable = [sheet for sheet in sheets if names.SOURCE.find(sheet.header) and names.TARGET.find(sheet.header)]
     return [link for sheet in usable or sheets for link in _links_of(sheet)]

@@ -1,7 +1,7 @@
 """Reading a whole corpus into memory."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -16,6 +16,7 @@ from textgraph.corpus.links import read_links
 
 if TYPE_CHECKING:
     import numpy as np
+    from pandas import DataFrame
 
 Entry = TypeVar("Entry")
 
@@ -31,16 +32,20 @@ class Corpus:
     synonyms: list[list[str]]
     columns: Columns  # as chosen in the largest table
     notes: list[str]
+    files: list[Path] = field(default_factory=list)  # every table, links file and word list that was read
+    other_columns: dict[str, list[str]] = field(default_factory=dict)  # neither text, label nor id; by header name
 
 
-def read_corpus(path: Path, columns: Columns = Columns()) -> Corpus:  # noqa: B008 (frozen)
+def read_corpus(path: "Path | DataFrame", columns: Columns = Columns()) -> Corpus:  # noqa: B008 (frozen)
     """Read one table, or a folder of tables, documents, links and word lists."""
     request = Request(required=columns)
-    if path.is_dir():
+    if not isinstance(path, Path):
+        contents, gathered = Contents(), gather_table(path, request)
+    elif path.is_dir():
         contents = list_folder(path, request.known_names)
         gathered = gather_folder(contents, request)
     else:
-        contents, gathered = Contents(), _gather_file(path, request)
+        contents, gathered = Contents([path]), _gather_file(path, request)
     ledger = gathered.ledger
     if not any(text.strip() for text in ledger.texts):
         expected = "Expected a table with a text column and rows, or a folder of tables or txt, md, docx or pdf files."
@@ -56,6 +61,8 @@ def read_corpus(path: Path, columns: Columns = Columns()) -> Corpus:  # noqa: B0
         synonyms=_word_list(contents, "synonyms.txt", lexicon.read_synonyms),
         columns=gathered.columns,
         notes=gathered.notes,
+        files=[*contents.tables, *contents.links, *contents.word_lists],
+        other_columns={name: [cells.get(at, "") for at in kept] for name, cells in gathered.other_columns.items()},
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
@@ -14,6 +15,9 @@ from textgraph.corpus.formats.documents import read_document
 from textgraph.corpus.gathering import Gathered, gather_folder
 from textgraph.corpus.ledger import ELLIPSIS, Ledger
 from textgraph.corpus.table import Batch, open_table
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 # Short enough for an Excel cell, even if every character is an emoji that counts twice.
 EXCERPT_CHARS = limits.EXCEL_CELL_CHARS // 2
@@ -33,13 +37,16 @@ class Rows:
 
 
 def open_rows(
-    path: Path,
+    path: "Path | DataFrame",
     columns: Columns = Columns(),  # noqa: B008 (frozen)
     remembered: Columns | None = None,
     batch_rows: int = 20_000,
 ) -> Rows:
     """Open a table, a document or a folder. `columns` must be there; `remembered` ones are used if they are."""
     request = Request(columns, remembered or Columns(), needs_labels=False)
+    if not isinstance(path, Path):
+        table = open_table(path, request)
+        return Rows(table.header, table.columns, table.notes, partial(table.batches, batch_rows))
     if path.is_dir():
         gathered = gather_folder(list_folder(path, request.known_names), request)
         if not gathered.ledger.ids:

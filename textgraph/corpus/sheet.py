@@ -24,6 +24,9 @@ class Sheet:
         """The rows under the header. A row may leave out its last cells, down to `needed_width`."""
         blanks: list[int] = []
         for chunk in self.grid.chunks(size):
+            if self.grid.keeps_blanks:
+                yield chunk
+                continue
             if not self._is_regular(chunk):
                 chunk = self._tidy(chunk, needed_width)
             if len(self.header) == 1:

@@ -2,15 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
 from textgraph.corpus.columns import Columns, Request, choose_layout, listing, positions_of
 from textgraph.corpus.formats import open_grids
+from textgraph.corpus.formats.frame import frame_grid
 from textgraph.corpus.formats.grid import Chunk, Grid
 from textgraph.corpus.labels import parse_labels
 from textgraph.corpus.sheet import Sheet
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 CHUNK_ROWS = 500
 BATCH_CHARS = 20_000_000  # long texts end a batch early, so memory stays flat
@@ -36,10 +42,11 @@ class Table:
         self.name, self.header, self.notes = grid.name, self._sheet.header, self._sheet.notes
         if not self.header:
             raise EmptyTableError(f"{self.name} is empty. Expected a header row, such as id,text,label, and texts.")
+        self.keeps_blanks = grid.keeps_blanks
         self._layout = layout = choose_layout(self.name, self.header, request, self.notes)
         self.columns = Columns(
             tuple(self.header[position] for position in layout.text),
-            None if layout.label is None else self.header[layout.label],
+            tuple(self.header[position] for position in layout.label),
             None if layout.id is None else self.header[layout.id],
             grid.sheet,
         )
@@ -71,14 +78,24 @@ class Table:
         batch.cells += rows
         batch.texts += texts
         batch.ids += [""] * len(rows) if identifier is None else [row[identifier].strip() for row in rows]
-        batch.labels += [()] * len(rows) if label is None else [parse_labels(row[label]) for row in rows]
+        batch.labels += [()] * len(rows) if not label else [self._labels(row) for row in rows]
         batch.numbers += chunk.numbers
         batch.progress = chunk.progress
         return length
 
+    def _labels(self, row: list[str]) -> tuple[str, ...]:
+        return parse_labels(" > ".join(takewhile(bool, (row[position].strip() for position in self._layout.label))))
 
-def open_table(path: Path, request: Request) -> Table:
-    grids = open_grids(path, request.known_names)
+    @property
+    def other_columns(self) -> dict[str, int]:
+        used = (*self._layout.text, *self._layout.label, self._layout.id)
+        return {name: position for position, name in enumerate(self.header) if name.strip() and position not in used}
+
+
+def open_table(path: "Path | DataFrame", request: Request) -> Table:
+    if not isinstance(path, Path):
+        return Table(frame_grid(path), request)
+    grids = open_grids(path, request.known_names, request.required.encoding)
     sheets = [grid.sheet for grid in grids if grid.sheet is not None]
     if (wanted := request.required.sheet) is not None:
         if not (found := positions_of(wanted, sheets)):
@@ -115,7 +132,7 @@ def _only_table(path: Path, grids: list[Grid], preferred: list[Grid], request: R
 def _describe(columns: Columns, encoding: str | None) -> str:
     parts = [
         "text " + " + ".join(map(repr, columns.text)) if columns.text else "no text column",
-        "no label column" if columns.label is None else f"label {columns.label!r}",
+        "label " + " + ".join(map(repr, columns.label)) if columns.label else "no label column",
         "no id column" if columns.id is None else f"id {columns.id!r}",
     ]
     return ", ".join(parts if encoding in (None, "utf_8") else [*parts, f"read as {encoding}"])

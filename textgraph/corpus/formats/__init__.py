@@ -14,7 +14,7 @@ from textgraph.corpus.formats.workbook import OLE_MAGIC, ZIP_MAGIC, workbook_gri
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".jsonl", ".ndjson", ".parquet")
 
 
-def open_grids(path: Path, known: frozenset[str]) -> list[Grid]:
+def open_grids(path: Path, known: frozenset[str], encoding: str | None) -> list[Grid]:
     """The file's one grid, or a workbook's sheets. `known` names help to tell the separator."""
     check_file(path, limits.MAX_TABLE_BYTES)
     suffix = path.suffix.lower()
@@ -23,8 +23,8 @@ def open_grids(path: Path, known: frozenset[str]) -> list[Grid]:
     if suffix == ".parquet":
         return [parquet_grid(path)]
     if suffix in (".jsonl", ".ndjson"):
-        return [jsonl_grid(path)]
+        return [jsonl_grid(path, encoding)]
     # Websites call tab-separated text .xls, and people rename workbooks to .csv.
     with reading(path), path.open("rb") as file:
         is_workbook = file.read(4) in (ZIP_MAGIC, OLE_MAGIC)
-    return workbook_grids(path) if is_workbook else [delimited_grid(path, known)]
+    return workbook_grids(path) if is_workbook else [delimited_grid(path, known, encoding)]

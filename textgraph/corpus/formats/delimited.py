@@ -28,8 +28,8 @@ class Dialect:
     quoted: bool = True
 
 
-def delimited_grid(path: Path, known: frozenset[str]) -> Grid:
-    encoding = encoding_of(path)
+def delimited_grid(path: Path, known: frozenset[str], encoding: str | None) -> Grid:
+    encoding = encoding_of(path, encoding)
     with open_text(path, encoding) as file:
         sample = file.read(SAMPLE_CHARS)
     if markup := _MARKUP.match(sample):

@@ -23,6 +23,7 @@ class Grid:
     sheet: str | None = None
     hidden: bool = False
     encoding: str | None = None
+    keeps_blanks: bool = False  # every row comes back, so that results line up with the caller's
 
 
 def cell_text(value: object) -> str:
@@ -31,6 +32,10 @@ def cell_text(value: object) -> str:
         return value
     if value is None:
         return ""
+    if hasattr(value, "tolist"):  # from NumPy
+        return cell_text(value.tolist())
+    if isinstance(value, tuple):
+        value = list(value)
     if isinstance(value, float):
         return "" if math.isnan(value) else format(Decimal(repr(value)), "f").removesuffix(".0")
     if isinstance(value, bool):

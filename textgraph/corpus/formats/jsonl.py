@@ -16,8 +16,8 @@ _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def jsonl_grid(path: Path) -> Grid:
-    encoding = encoding_of(path)
+def jsonl_grid(path: Path, encoding: str | None) -> Grid:
+    encoding = encoding_of(path, encoding)
     # A pass of its own, since a key such as "label" may first appear on the last line.
     keys: dict[str, object] = {}
     with open_text(path, encoding) as file:

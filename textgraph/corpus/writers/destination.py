@@ -3,14 +3,19 @@
 import os
 import sys
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 from textgraph.core.atomic import write_error
 from textgraph.core.errors import TextGraphError
+from textgraph.corpus.columns import Request
+from textgraph.corpus.table import open_table
+
+ADDED_COLUMNS = ("predicted", "keywords", "suggested", "group")
 
 
 def check_output(path: Path, inputs: Sequence[Path] = ()) -> None:
-    """Refuse a path that cannot be written, or that would replace an input or a file in an input folder."""
+    """Refuse a path that cannot be written, or that would replace an input, a file in an input folder or labels."""
     try:
         _check(path, Path(os.path.realpath(path)), [source for source in inputs if source.exists()])
     except OSError as error:
@@ -19,6 +24,14 @@ def check_output(path: Path, inputs: Sequence[Path] = ()) -> None:
 
 def stdout_is_terminal() -> bool:
     return sys.stdout.isatty()
+
+
+def _is_labelled_corpus(path: Path) -> bool:
+    try:
+        table = open_table(path, Request())
+        return not set(ADDED_COLUMNS) & set(table.header) and any(any(b.labels) for b in islice(table.batches(500), 1))
+    except TextGraphError:
+        return False
 
 
 def _check(path: Path, target: Path, inputs: list[Path]) -> None:
@@ -32,5 +45,7 @@ def _check(path: Path, target: Path, inputs: list[Path]) -> None:
             if any(source.samefile(place) for place in places):
                 relation = "a file in the input folder" if source.is_dir() else "the input"
                 raise TextGraphError(f"Writing {path} would replace {relation} {source}. Choose another name.")
+        if _is_labelled_corpus(target):
+            raise TextGraphError(f"Writing {path} would replace a table of labelled texts. Choose another name.")
     if not os.access(target.parent, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
         raise TextGraphError(f"Cannot write {path}: it or its folder is read-only. Choose another place.")
