@@ -38,8 +38,8 @@ def trials(model: Model, text: str, top: int, draws: int, rng: random.Random) ->
         pool = [tokens.words[word] for word in np.unique(tokens.ids[is_content(tokens)])]
         removals = [[], named, *(rng.sample(pool, min(len(named), len(pool))) for _ in range(draws))]
         results["words"] = model.predict([without_words(text, words) for words in removals]).probabilities
-    if rows := [model.positions[neighbour.id] for neighbour in found.neighbours]:
-        node = model.read([text]).nodes
+    if rows := [model.position(neighbour.id) for neighbour in found.neighbours]:
+        node = model.featurise([text]).nodes
         senders = sorted({row for graph in node.edges.values() for row in graph.indices.tolist()})
         cuts = [[], rows, *(rng.sample(senders, len(rows)) for _ in range(draws))]
         logits = model.scorer.logits(without_edges(node, [((), cut) for cut in cuts]))
@@ -73,7 +73,7 @@ def main() -> None:
     fitted = TextGraphClassifier(options.model).fit([row["text"] for row in train], [row["label"] for row in train])
     rng, results = random.Random(0), defaultdict(list)
     for row in rng.sample(test, min(options.rows, len(test))):
-        for kind, chances in trials(fitted.model_, row["text"], options.top, options.draws, rng).items():
+        for kind, chances in trials(fitted.project_.model, row["text"], options.top, options.draws, rng).items():
             results[kind].append(chances)
     print(json.dumps({"model": options.model} | {kind: summary(found) for kind, found in results.items()}))
 

@@ -8,7 +8,6 @@ CORPUS is laid out as tasks.py says. Each figure is the mean of five runs.
 
 import argparse
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +27,7 @@ def suggestions(task: Task, seed: int) -> dict[str, float]:
     def suggested(step: int) -> list[int]:
         rows: list[int] = []
         while len(rows) < 200:
-            rows += suggest(replace(task.built, labels=only(rows)), step, Run(seed)).tolist()
+            rows += suggest(task.labelled(only(rows)), step, Run(seed)).tolist()
         return rows
 
     shuffled = np.random.default_rng(seed).permutation(len(task.known)).tolist()
@@ -54,7 +53,7 @@ def audits(task: Task, seed: int) -> dict[str, float]:
     linear = LogisticRegression(C=10, max_iter=300)
     chances = cross_val_predict(linear, TfidfSvm(texts).features(texts), codes, cv=5, method="predict_proba")
     rankings = {
-        "textgraph": audit(replace(task.built, labels=list(classes[codes])), Run(seed)).rows,
+        "textgraph": audit(task.labelled(list(classes[codes])), Run(seed)).rows,
         "cleanlab": np.argsort(get_label_quality_scores(codes, chances)),
     }
     return {name: 100 * np.isin(rows[: len(flipped)], flipped).sum() / len(flipped) for name, rows in rankings.items()}

@@ -20,7 +20,6 @@ from typing import NamedTuple
 import numpy as np
 from paper_tables import PLANETOID, SPLITS, TABLES
 
-from textgraph import store
 from textgraph.bench.datasets import Benchmark, load_benchmark
 from textgraph.bench.splits import Split, draw_split
 from textgraph.bench.trial import trial
@@ -28,6 +27,7 @@ from textgraph.core.nodes import Nodes
 from textgraph.core.recipe import Recipe, load_recipe
 from textgraph.core.run import Run
 from textgraph.graphs import Context, link_corpus
+from textgraph.storage import files
 
 
 class Job(NamedTuple):
@@ -54,9 +54,10 @@ class Analysed:
 
 def analyse(folder: Path, recipe: Recipe) -> Analysed:
     """Run a corpus through the same stages as `build` and `train`, as far as the model."""
+    from textgraph.pipeline.labels import label_matrix, trainable_classes
+
     from textgraph.corpus import read_corpus
     from textgraph.pipeline.build import BuildOptions, build
-    from textgraph.pipeline.labels import label_matrix, trainable_classes
     from textgraph.pipeline.train import prepare
 
     built = build(read_corpus(folder), BuildOptions(), Run())
@@ -74,8 +75,8 @@ def load(dataset: str, data: Path, cache: Path) -> tuple[Benchmark, Context]:
     path = cache / f"{dataset}.safetensors"
     if not path.exists():
         rows = next(table.rows for table in TABLES.values() if dataset in table.datasets)
-        store.save(analyse(data / dataset, load_recipe(rows[-1].split()[0])), path)  # the last row is the paper's model
-    corpus, none = store.load(path, Analysed), np.zeros(0, int)
+        files.save(analyse(data / dataset, load_recipe(rows[-1].split()[0])), path)  # the last row is the paper's model
+    corpus, none = files.load(path, Analysed), np.zeros(0, int)
     return Benchmark(corpus.nodes, corpus.targets, Split(none, none, none)), Context(word_vectors=corpus.word_vectors)
 
 

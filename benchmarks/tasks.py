@@ -12,13 +12,14 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from textgraph.core.labels import RowLabels
 from textgraph.core.recipe import load_recipe
 from textgraph.core.run import Run
 from textgraph.corpus import Columns, Corpus
+from textgraph.corpus.labels import parse_labels
 from textgraph.graphs.links import link_edges
 from textgraph.models.metrics import score
 from textgraph.pipeline.build import Build, BuildOptions, build
-from textgraph.pipeline.labels import classes_of, label_matrix
 from textgraph.pipeline.train import train
 
 
@@ -73,15 +74,17 @@ class Task:
         senders, receivers = np.sort(self.links[self.links.max(1) >= len(self.known)]).T
         return link_edges(receivers - len(self.known), senders, (len(self.new), len(self.known)))
 
-    def run(self, labels: list[str], model: str = "dgat", changes: tuple[str, ...] = ()) -> dict[str, float]:
-        trained = train(replace(self.built, labels=labels), load_recipe(model, changes), Run())
-        said = trained.predict(self.new.text.tolist(), self.new_links)
-        return self.scores(said.labels, said.confidence)
+    def labelled(self, labels: list[str]) -> Build:
+        return replace(self.built, labels=RowLabels.of(list(map(parse_labels, labels))))
 
-    def scores(self, said: list[str], confidence: np.ndarray | None = None) -> dict[str, float]:
+    def run(self, labels: list[str], model: str = "dgat", changes: tuple[str, ...] = ()) -> dict[str, float]:
+        trained = train(self.labelled(labels), load_recipe(model, changes), Run())
+        predicted = trained.predict(self.new.text.tolist(), self.new_links)
+        return self.scores(predicted.labels, predicted.confidence)
+
+    def scores(self, predicted: list[str], confidence: np.ndarray | None = None) -> dict[str, float]:
         """Calibration error is the mean gap between confidence and accuracy, over ten equal groups of rows."""
-        classes = classes_of([*self.new.label, *said])
-        truth, chosen = label_matrix(self.new.label.tolist(), classes), label_matrix(said, classes)
+        truth, chosen = np.split(RowLabels.of(list(map(parse_labels, [*self.new.label, *predicted]))).indicator(), 2)
         found = score(truth, chosen)
         figures = {"accuracy": found.accuracy, "micro_f1": found.micro_f1, "macro_f1": found.macro_f1}
         if confidence is not None:

@@ -1,3 +1,5 @@
+import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -13,9 +15,11 @@ def samples():
 @pytest.fixture(scope="session")
 def cli():
     def run(*arguments, check=True, **options):
+        """Fail on any warning, which users would not see, and on any error that has no message of its own."""
         command = [sys.executable, "-m", "textgraph", *map(str, arguments)]
+        options["env"] = options.get("env", os.environ) | {"PYTHONWARNINGS": "default"}
         result = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=300, **options)
-        assert "Traceback" not in result.stderr and "Warning" not in result.stderr, result.stderr
+        assert not re.search("Traceback|Warning|failed unexpectedly", result.stderr), result.stderr
         assert not check or result.returncode == 0, result.stderr
         return result
 

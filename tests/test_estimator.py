@@ -9,6 +9,9 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import accuracy_score
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MultiLabelBinarizer
 
 from textgraph import TextGraphClassifier, TextGraphError
 
@@ -110,7 +113,8 @@ def test_many_texts_keep_their_order_and_links(fitted):
         (pd.DataFrame({"text": ["a", "b"]}), ["a", "b"], {}, "1-D"),
         (["rain", 3], ["a", "b"], {}, "row 1"),
         (["rain", "sun"], ["a"], {}, "one for each"),
-        (["rain", "sun"], [["a"], ["b"]], {}, r"a\|b"),
+        (["rain", "sun"], [{"a": 1}, "b"], {}, "row 0 has a dict"),
+        (["rain", "sun"], np.array([[2, 0], [0, 1]]), {}, "only 0 and 1"),
         (["rain", "sun"], [None, None], {}, "no labels"),
         (["rain", "sun"], ["a", "b"], {"ids": [1, 1]}, "both have the id"),
         (["rain", "sun"], ["a", "b"], {"links": [(0, 2)]}, "no row has that id"),
@@ -120,3 +124,35 @@ def test_many_texts_keep_their_order_and_links(fitted):
 def test_bad_input_is_named(texts, labels, more, reason):
     with pytest.raises(TextGraphError, match=reason):
         TextGraphClassifier().fit(texts, labels, **more)
+
+
+SETS = {"rain cloud": ["wet"], "sun heat": ["hot"], "rain cloud sun heat": ["hot", "wet"], "snow ice": ["cold"]}
+SET_TEXTS, SET_LABELS = [f"{text} day{number}" for number in range(8) for text in SETS], [*SETS.values()] * 8
+
+
+def test_lists_of_labels_come_back_as_lists():
+    fitted = TextGraphClassifier().fit([*SET_TEXTS, "rain"], [*SET_LABELS, []])
+    assert fitted.predict(list(SETS)).tolist() == list(SETS.values()) and fitted.score(SET_TEXTS, SET_LABELS) == 1
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_an_indicator_matrix_comes_back_as_one_with_its_empty_column(named, tmp_path):
+    classes = ["wet", "never", "hot", "cold"]
+    y = MultiLabelBinarizer(classes=classes).fit_transform(SET_LABELS)
+    TextGraphClassifier().fit(SET_TEXTS, pd.DataFrame(y, columns=classes) if named else y).save(tmp_path)
+    loaded = TextGraphClassifier.load(tmp_path)
+    assert loaded.classes_.tolist() == (classes if named else [0, 1, 2, 3])
+    assert accuracy_score(y, loaded.predict(SET_TEXTS)) == loaded.score(SET_TEXTS, y) == 1
+    assert ((loaded.predict_proba(SET_TEXTS) > 0.5) == y).all()
+
+
+def test_its_vectors_feed_another_estimator():
+    pipeline = make_pipeline(TextGraphClassifier(), KNeighborsClassifier(1)).fit(TOY, ["wet", "hot", "cold"] * 6)
+    assert list(pipeline.predict(["heat", "ice"])) == ["hot", "cold"]
+    np.testing.assert_array_equal(pipeline[0].transform(TOY)[3:4], pipeline[0].transform(TOY[3:4]))
+
+
+def test_its_results_make_a_data_frame(fitted):
+    frame = pd.DataFrame(fitted.classify(NEW))
+    assert list(frame) == ["predicted", "confidence", "review", "keywords"]
+    assert frame.predicted.tolist() == ["databases", "networking", "vision", ""]

@@ -2,24 +2,31 @@
 
 import csv
 import io
+from dataclasses import replace
 
 import numpy as np
 
+from textgraph.core.labels import RowLabels
 from textgraph.core.recipe import load_recipe
 from textgraph.core.run import Run
 from textgraph.corpus import Columns, Corpus
+from textgraph.corpus.labels import parse_labels
 from textgraph.pipeline.build import BuildOptions, build
 from textgraph.pipeline.train import train
 
 
 def corpus_of(texts, labels=None, links=()):
-    labels = [tuple(filter(None, label.split("|"))) for label in labels or [""] * len(texts)]
+    labels = list(map(parse_labels, labels or [""] * len(texts)))
     pairs = np.array(links, np.int64).reshape(-1, 2)
     return Corpus([f"r{row}" for row in range(len(texts))], list(texts), labels, pairs, [], [], [], Columns(), [])
 
 
 def built(texts, labels=None, links=()):
     return build(corpus_of(texts, labels, links), BuildOptions(), Run())
+
+
+def relabelled(build, labels):
+    return replace(build, labels=RowLabels.of(list(map(parse_labels, labels))))
 
 
 def trained(texts, labels, links=(), model="dgat", changes=()):

@@ -6,15 +6,16 @@ from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 
 from textgraph.core.devices import CPU, seeded
-from textgraph.core.nodes import Labels, Nodes, Sequences
+from textgraph.core.nodes import Nodes, Sequences, Supervision
 from textgraph.core.recipe import load_recipe, shipped
 from textgraph.graphs import Context, link_corpus
-from textgraph.models.papers.trainer.blueprint import ARCHITECTURES, build_network
+from textgraph.models import architecture
+from textgraph.models.papers.trainer.network_spec import build_network
 from textgraph.models.papers.trainer.subgraphs import as_graph
 from textgraph.nn.batch import Batch
 from textgraph.nn.network import Task
 
-NEURAL = [name for name in shipped() if load_recipe(name).architecture in ARCHITECTURES]
+NEURAL = [name for name in shipped() if architecture(load_recipe(name).architecture).network]
 CLASSES, WORDS = 3, 30
 
 
@@ -86,7 +87,7 @@ def texts(count, seed=0):
 
 def labels_for(count, known=None, validation=None):
     targets = np.arange(count)[:, None] % CLASSES == np.arange(CLASSES)
-    return Labels(targets, np.arange(count if known is None else known), False, np.arange(count), validation)
+    return Supervision(targets, np.arange(count if known is None else known), False, np.arange(count), validation)
 
 
 def linked(recipe, count=60):

@@ -1,20 +1,21 @@
 """Classify texts with graph attention networks."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from textgraph.core.errors import TextGraphError
 
 if TYPE_CHECKING:
     from textgraph.estimator import TextGraphClassifier
+    from textgraph.project import Project
 
 __version__ = "0.1.0"
-__all__ = ["TextGraphClassifier", "TextGraphError"]
+__all__ = ["Project", "TextGraphClassifier", "TextGraphError"]
+_HOMES = {"Project": "textgraph.project", "TextGraphClassifier": "textgraph.estimator"}
 
 
 def __getattr__(name: str) -> Any:
-    """Import the estimator on first use, so that the command line starts without scikit-learn."""
-    if name != "TextGraphClassifier":
+    """Import them on first use, so that the command line starts without NumPy."""
+    if name not in _HOMES:
         raise AttributeError(f"module 'textgraph' has no attribute {name!r}")
-    from textgraph.estimator import TextGraphClassifier
-
-    return TextGraphClassifier
+    return getattr(import_module(_HOMES[name]), name)

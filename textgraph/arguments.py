@@ -1,14 +1,50 @@
 """Python's lists, arrays and Series, checked and turned into what the pipeline reads."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
 from textgraph.core.errors import TextGraphError
+from textgraph.core.labels import Labels, LabelSpace
+from textgraph.core.run import Progress, Run
 from textgraph.corpus import Columns, Corpus, limits
-from textgraph.corpus.labels import parse_labels, usual_spellings
+from textgraph.corpus.labels import parse_labels
+
+INDICATOR = "indicator"
+_COLLECTIONS = list, tuple, set, frozenset, np.ndarray
+
+
+class ColumnOptions(TypedDict, total=False):
+    """The command line's options of the same names."""
+
+    text_column: str | Sequence[str] | None
+    label_column: str | Sequence[str] | None
+    id_column: str | None
+    sheet: str | None
+    encoding: str | None
+
+
+def as_columns(options: ColumnOptions) -> Columns:
+    for name in options.keys() - ColumnOptions.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {name!r}")
+    text, label = (
+        (names,) if isinstance(names, str) else tuple(names or ())
+        for names in (options.get("text_column"), options.get("label_column"))
+    )
+    return Columns(text, label, options.get("id_column"), options.get("sheet"), options.get("encoding"))
+
+
+def as_run(seed: int, device: str, progress: Progress) -> Run:
+    """A GPU that isn't there is refused, even for a model that would not have used it."""
+    if not (isinstance(seed, int | np.integer) and 0 <= seed < 2**31):
+        raise TextGraphError(f"seed must be a whole number from 0 to {2**31 - 1}, not {seed!r}.")
+    if device not in ("auto", "cpu"):
+        from textgraph.core.devices import choose_device
+
+        choose_device(device)
+    return Run(int(seed), str(device), progress=progress)
 
 
 def as_list(values: Any, name: str, length: int | None = None) -> list[Any]:
@@ -37,18 +73,37 @@ def as_texts(values: Any) -> list[str]:
     return list(map(str, texts))
 
 
-def as_labels(values: list[Any]) -> list[tuple[str, ...]]:
-    """Each row's labels, as they would be read from a table's cell."""
-    for row, value in enumerate(values):
-        if not (isinstance(value, str | Real | np.bool_) or _is_missing(value)):
-            raise TextGraphError(
-                f"A label must be a string, a number or None, but row {row} is of type {type(value).__name__}. "
-                'Write several labels as "a|b".'
-            )
-    return [() if _is_missing(value) else parse_labels(spelt(value)) for value in values]
+def as_labels(values: Any, length: int, classes: Sequence[str] = ()) -> tuple[list[Labels], str]:
+    """Each row's labels, and the form that they came in, such as "int", "list[str]" or "indicator".
+
+    A row is a cell as a table would have it, or a list of labels. The classes of a 0/1 matrix are its columns'
+    names, or else `classes`, or else numbers.
+    """
+    if getattr(values, "ndim", 1) == 2:
+        matrix = values.toarray() if hasattr(values, "toarray") else np.asarray(values)
+        if not np.isin(matrix, (0, 1)).all():
+            raise TextGraphError("A 2-D y must hold only 0 and 1, with a column for each class.")
+        names = list(map(as_string, getattr(values, "columns", classes or range(matrix.shape[1]))))
+        if len(names) != matrix.shape[1]:
+            raise TextGraphError(f"y has {matrix.shape[1]:,} columns, but there are {len(names):,} classes.")
+        return LabelSpace(names).decode(np.array(as_list(list(matrix), "y", length), bool)), INDICATOR
+    rows = as_list(values, "y", length)
+    lists = [list(row) if isinstance(row, _COLLECTIONS) else [row] for row in rows]
+    for number, row in enumerate(lists):
+        for value in row:
+            if not (isinstance(value, str | Real | np.bool_) or _is_missing(value)):
+                raise TextGraphError(
+                    f"A label must be a string, a number or None, but row {number} has a {type(value).__name__}."
+                )
+    labels = [
+        tuple(label for value in row if not _is_missing(value) for label in parse_labels(as_string(value)))
+        for row in lists
+    ]
+    kind = _label_type([value for row in lists for value in row]).__name__
+    return labels, f"list[{kind}]" if any(isinstance(row, _COLLECTIONS) for row in rows) else kind
 
 
-def label_type(values: list[Any]) -> type:
+def _label_type(values: list[Any]) -> type:
     """The plainest type that holds every label."""
     given = [value for value in values if not _is_missing(value) and value != ""]
     for kind, members in (bool, (bool, np.bool_)), (int, (Integral,)), (float, (Real,)):
@@ -57,22 +112,20 @@ def label_type(values: list[Any]) -> type:
     return str
 
 
-def spelt(value: Any) -> str:
+def as_string(value: Any) -> str:
     """A label or an id as text. pandas turns whole numbers into floats when one is missing."""
     return str(int(value)) if isinstance(value, float | np.floating) and float(value).is_integer() else str(value)
 
 
-def as_corpus(texts: list[str], labels: list[tuple[str, ...]], ids: Any, links: Any) -> Corpus:
+def as_corpus(texts: list[str], labels: list[Labels], ids: Any, links: Any) -> Corpus:
     """Without `ids`, a row's id is its position. `links` holds pairs of ids."""
     if not any(text.strip() for text in texts):
         raise TextGraphError("X holds no texts. Give a list of strings.")
-    names = list(map(spelt, range(len(texts)) if ids is None else as_list(ids, "ids", len(texts))))
+    names = list(map(as_string, range(len(texts)) if ids is None else as_list(ids, "ids", len(texts))))
     positions: dict[str, int] = {}
     for row, name in enumerate(names):
         if positions.setdefault(name, row) != row:
             raise TextGraphError(f"Rows {positions[name]} and {row} both have the id {name!r}. Give each its own.")
-    usual = usual_spellings(label for row in labels for label in row)
-    labels = [tuple(dict.fromkeys(usual[label] for label in row)) for row in labels]
     return Corpus(names, texts, labels, _link_positions(links, positions), [], [], [], Columns(), [])
 
 
@@ -81,7 +134,7 @@ def _link_positions(links: Any, positions: dict[str, int]) -> np.ndarray:
     if pairs.size and pairs.shape[1:] != (2,):
         raise TextGraphError("links must be pairs of ids, such as [('a', 'b'), ('a', 'c')].")
     try:
-        return np.array([positions[spelt(end)] for end in pairs.ravel()], np.int64).reshape(-1, 2)
+        return np.array([positions[as_string(end)] for end in pairs.ravel()], np.int64).reshape(-1, 2)
     except KeyError as error:
         raise TextGraphError(f"A link names {error.args[0]!r}, but no row has that id.") from None
 

@@ -59,7 +59,7 @@ def test_awkward_text_from_a_build_alone(cli, tmp_path):
 def test_embeddings_are_in_corpus_order(cli, papers_workdir, samples, tmp_path):
     cli("export", "--output", tmp_path / "vectors.npy", "--workdir", papers_workdir)
     texts = [row["text"] for row in read(samples / "papers/docs.csv")]
-    afresh = Workdir(papers_workdir).load_build().analysis.stages.read(texts, ["topics"]).nodes.features["topics"]
+    afresh = Workdir(papers_workdir).load_build().analysis.stages.featurise(texts, ["topics"]).nodes.features["topics"]
     np.testing.assert_allclose(np.load(tmp_path / "vectors.npy", allow_pickle=False), afresh, atol=1e-5)
 
 

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from tests.toy_corpora import read_table, write_table
-from textgraph import store
+from textgraph.storage import files
 from textgraph.storage.workdir import Workdir
 
 distributed = pytest.importorskip("distributed")
@@ -41,7 +41,7 @@ def cluster(tmp_path_factory):
 
 def test_a_build_is_the_same_on_a_cluster(cli, cluster, samples, qingdao_workdir, tmp_path):
     cli("build", samples / "qingdao", "--workdir", tmp_path, "--scheduler", cluster[0])
-    assert store.stamp(Workdir(tmp_path).build_file) == store.stamp(Workdir(qingdao_workdir).build_file) != ""
+    assert files.stamp(Workdir(tmp_path).build_file) == files.stamp(Workdir(qingdao_workdir).build_file) != ""
 
 
 def test_no_row_is_lost_or_repeated_when_a_worker_dies(cli, cluster, samples, qingdao_workdir, tmp_path):

@@ -5,11 +5,11 @@ from scipy.sparse import hstack
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
 
-from textgraph.features.spelling import spell
 from textgraph.features.tfidf import Tfidf
-from textgraph.features.words import Vocabulary, is_content, word_counts
+from textgraph.features.words import Vocabulary, is_content
 from textgraph.text import Tokenizer
 from textgraph.text.normalisation import has_chinese
+from textgraph.text.tokens import word_counts
 
 WORDS = ["电梯", "楼梯", "垃圾", "清运", "graph", "graphs", "attention", "gat", "c++", "x"]
 texts = st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=8).map(" ".join), min_size=1, max_size=6)
@@ -33,7 +33,7 @@ def test_rows_compare_as_scikit_learns_do(corpus, new):
     ]
     expected = normalize(hstack([blocks[0].transform(corpus + new), 3**0.5 * blocks[1].transform(corpus + new)]))
     tokens = Tokenizer()(corpus + new)
-    ours = Tfidf.fit(Tokenizer()(corpus))(tokens, spell(tokens.words))
+    ours = Tfidf.fit(Tokenizer()(corpus))(tokens)
     np.testing.assert_allclose((ours @ ours.T).toarray(), (expected @ expected.T).toarray(), atol=1e-5)
 
 
@@ -43,7 +43,8 @@ def test_the_word_source_leaves_out_stop_words():
         Tokenizer()(["graph graph the words unseen"]),
     )
     vocabulary = Vocabulary.fit(Tokenizer()(corpus))
-    ours = vocabulary.weigh(vocabulary.renumber(word_counts(new, is_content(new)), vocabulary.columns(new.words)))
-    peer = TfidfVectorizer(sublinear_tf=True, vocabulary=vocabulary.words).fit(corpus)
-    assert sorted(vocabulary.words) == ["attention", "graph", "words"]
+    ours = vocabulary.weigh(vocabulary.renumber(word_counts(new, is_content(new)), vocabulary.columns(new.spellings)))
+    names = vocabulary.names(Tokenizer()(corpus))
+    peer = TfidfVectorizer(sublinear_tf=True, vocabulary=names).fit(corpus)
+    assert sorted(names) == ["attention", "graph", "words"]
     np.testing.assert_allclose(ours.toarray(), peer.transform(["graph graph words"]).toarray(), atol=1e-6)

@@ -4,7 +4,7 @@ from torch.testing import assert_close
 
 from tests.toy_graphs import noise, randomised
 from textgraph.core.devices import CPU
-from textgraph.core.nodes import Labels, Nodes, Sequences
+from textgraph.core.nodes import Nodes, Sequences, Supervision
 from textgraph.core.recipe import Recipe
 from textgraph.core.run import Run
 from textgraph.models.papers.trainer.fit import fit
@@ -42,7 +42,7 @@ def test_it_learns_word_order():
     texts = [np.random.default_rng(seed).permutation(4) for seed in range(200)]  # every text has the same words
     first = np.array([list(text).index(0) < list(text).index(1) for text in texts])
     corpus = Nodes({"words": np.ones((200, 1), np.float32)}, sequences=sequences(texts))
-    labels = Labels(np.stack([first, ~first], 1), np.arange(150), False, np.arange(200), np.arange(150, 200))
+    labels = Supervision(np.stack([first, ~first], 1), np.arange(150), False, np.arange(200), np.arange(150, 200))
     recipe = Recipe("order", "dgat-paper", ("bilstm",), model={"dropout": 0.0}, training={"lstm_width": 16})
     fitted = fit(recipe, corpus, labels, Run(device="cpu", epochs=60))
     assert ((fitted.held_out_logits.argmax(1) == 0) == first[150:]).mean() > 0.95

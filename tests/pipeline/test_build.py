@@ -14,7 +14,7 @@ TEXTS = topical([0, 1] * 10)
 def test_new_labels_reuse_the_analysis():
     earlier = built(TEXTS)
     later = build(corpus_of(TEXTS, ["a", "b"] * 10), BuildOptions(), Run(), earlier)
-    assert later.analysis is earlier.analysis and later.labels == ["a", "b"] * 10
+    assert later.analysis is earlier.analysis and later.labels.cells() == ["a", "b"] * 10
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ def test_the_summary_counts_what_was_found():
     lines = list(describe_build(built(texts, ["甲", "乙", "甲", "", "乙"], [(0, 4), (4, 0), (2, 2)])))
     assert lines[:5] == [
         "Rows: 5 (4 labelled, 1 unlabelled)",
-        "Classes: 2 (甲 2, 乙 2)",
+        "Classes: 2 (乙 2, 甲 2)",
         "Repeated texts: 1 rows repeat an earlier one",
         "Conflicting labels: 1 repeated texts have different labels",
         "  id r0 is 甲, id r1 is 乙",
@@ -50,5 +50,5 @@ def test_the_summary_counts_what_was_found():
     "texts", [["！！"], ["的"], ["word"], ["", "a b"], ["same"] * 1200, [f"w{n}" for n in range(3)]]
 )
 def test_degenerate_corpora_give_finite_features(texts):
-    features = built(texts).analysis.read(["topics", "lsa"]).nodes.features
+    features = built(texts).analysis.featurise(["topics", "lsa"]).nodes.features
     assert all(np.isfinite(matrix.sum()) and matrix.shape[0] == len(texts) for matrix in features.values())

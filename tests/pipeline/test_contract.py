@@ -7,12 +7,12 @@ import pytest
 from scipy.sparse import csr_array
 
 from tests.toy_corpora import built, topical
-from textgraph import store
 from textgraph.core.recipe import load_recipe, shipped
 from textgraph.core.run import Run
 from textgraph.models import fit_model
 from textgraph.pipeline.model import Model
-from textgraph.pipeline.train import labels_of, prepare, train
+from textgraph.pipeline.train import prepare, supervision, train
+from textgraph.storage import files
 
 CLASSES, ROWS, RUN = np.arange(120) % 3, 120, Run(device="cpu", epochs=40)
 NEW = [*topical(CLASSES[:30], seed=1, words=12), "", "zzqx"]
@@ -43,8 +43,8 @@ def test_it_learns(model):
 
 
 def test_a_saved_model_gives_the_same_results(model, tmp_path):
-    store.save(model, tmp_path / "model")
-    ours, theirs = model.predict(NEW, LINKS), store.load(tmp_path / "model", Model).predict(NEW, LINKS)
+    files.save(model, tmp_path / "model")
+    ours, theirs = model.predict(NEW, LINKS), files.load(tmp_path / "model", Model).predict(NEW, LINKS)
     assert (ours.labels, ours.keywords, ours.review) == (theirs.labels, theirs.keywords, theirs.review)
     np.testing.assert_array_equal(ours.probabilities, theirs.probabilities)
 
@@ -58,7 +58,7 @@ def test_a_row_does_not_depend_on_the_others(model, rows):
 
 def test_a_hidden_label_changes_nothing_and_training_repeats(build, recipe, model):
     prepared = prepare(build, recipe, RUN)
-    labels = labels_of(build, model.classes, prepared)
+    labels = supervision(build, prepared)
     targets = labels.targets.copy()
     targets[75:, 0] = True
     again = fit_model(recipe, prepared.nodes, replace(labels, targets=targets), RUN)

@@ -5,13 +5,13 @@ import shutil
 import pytest
 from threadpoolctl import threadpool_limits
 
+from textgraph import Project
 from textgraph.core.recipe import load_recipe
 from textgraph.core.run import Run
 from textgraph.corpus import Columns, read_corpus
 from textgraph.pipeline.build import BuildOptions, build
 from textgraph.pipeline.train import train
-from textgraph.report import gather_contents, open_trained_build
-from textgraph.storage.workdir import Workdir
+from textgraph.report import gather_contents
 
 BROWSER_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
@@ -25,13 +25,13 @@ def one_thread():
 
 @pytest.fixture(scope="package")
 def qingdao(qingdao_workdir):
-    built, model = open_trained_build(Workdir(qingdao_workdir), None)
+    built, model = Project(qingdao_workdir).built, Project(qingdao_workdir).model
     return built, model, gather_contents(built, model, Run())
 
 
 @pytest.fixture(scope="package")
 def papers(papers_workdir):
-    return open_trained_build(Workdir(papers_workdir), None)
+    return Project(papers_workdir).built, Project(papers_workdir).model
 
 
 @pytest.fixture(scope="package")

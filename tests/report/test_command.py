@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
+from textgraph import Project
 from textgraph.core.errors import TextGraphError
-from textgraph.report import open_trained_build
 from textgraph.storage.workdir import Workdir
 
 
@@ -24,8 +24,8 @@ def test_it_does_not_replace_a_table(cli, papers_workdir, tmp_path):
 def test_it_needs_the_build_that_the_model_was_trained_on(papers_workdir, qingdao_workdir, tmp_path):
     folder = Workdir(shutil.copytree(papers_workdir, tmp_path / "work"))
     shutil.copy(Workdir(qingdao_workdir).build_file, folder.build_file)
-    with pytest.raises(TextGraphError, match="not trained on the build.*train again"):
-        open_trained_build(folder, None)
+    with pytest.raises(TextGraphError, match="no build.*train again"):
+        Project(folder.path).report(tmp_path / "report.html")
     folder.build_file.unlink()
     with pytest.raises(TextGraphError, match="no build.*train again"):
-        open_trained_build(folder, None)
+        Project(folder.path).report(tmp_path / "report.html")

@@ -18,13 +18,13 @@ from textgraph.report.sample import Sample
 
 def held_out_labels(model):
     record = model.record
-    truth = np.array([model.classes.index(record.labels[row]) for row in record.held_out])
+    truth = record.labels.take(record.held_out).indicator().argmax(1)
     return truth, record.held_out_logits.argmax(1), record.baseline_logits.argmax(1)
 
 
 def test_scores_match_sklearn(qingdao):
     _, model, contents = qingdao
-    (truth, *said), weights = held_out_labels(model), {"sample_weight": model.record.weights}
+    (truth, *said), weights = held_out_labels(model), {"sample_weight": model.record.sample_weight}
     assert contents.summary.accuracy == pytest.approx([100 * metrics.accuracy_score(truth, s, **weights) for s in said])
     assert contents.summary.macro_f1 == pytest.approx(
         [100 * metrics.f1_score(truth, s, average="macro", **weights) for s in said]
@@ -48,21 +48,21 @@ def test_a_perfect_weighted_score_has_a_margin():
 
 def test_confusion_matches_sklearn_and_each_cell_holds_its_own_texts(qingdao):
     built, model, contents = qingdao
-    matrix = np.zeros((len(model.classes),) * 2, int)
+    matrix = np.zeros((len(model.space.names),) * 2, int)
     for cell in contents.confusion.cells:
         matrix[cell.given, cell.predicted] = cell.count
         assert len(cell.quotes) == cell.count
         for quote in (contents.confusion.quotes[place] for place in cell.quotes):
-            row = model.positions[quote.id]
+            row = model.position(quote.id)
             assert (quote.text, quote.predicted) == (built.texts[row], [cell.predicted])
-            assert built.labels[row] == model.classes[cell.given]
+            assert built.labels.cells()[row] == model.space.names[cell.given]
     np.testing.assert_array_equal(matrix, metrics.confusion_matrix(*held_out_labels(model)[:2]))
 
 
 def test_multi_label_figures_match_sklearn(multi_label):
     _, model, contents = multi_label
     held_out = HeldOut.of(model)
-    truth, said = held_out.truth, held_out.said.chosen
+    truth, said = held_out.truth, held_out.decisions.chosen
     assert contents.summary.accuracy[0] == pytest.approx(100 * metrics.accuracy_score(truth, said))
     assert contents.summary.micro_f1[0] == pytest.approx(100 * metrics.f1_score(truth, said, average="micro"))
     diagonal = [cell.count for cell in contents.confusion.cells if cell.given == cell.predicted]
@@ -95,7 +95,7 @@ def test_a_large_matrix_counts_every_row_but_embeds_few(qingdao):
 
 def test_review_curve_matches_sklearn(qingdao):
     _, model, contents = qingdao
-    (truth, said, _), weights, review = held_out_labels(model), model.record.weights, contents.review
+    (truth, said, _), weights, review = held_out_labels(model), model.record.sample_weight, contents.review
     order = np.argsort(model.calibration(model.record.held_out_logits).confidence)
     shares = 100 * (np.cumsum(weights[order]) - weights[order]) / weights.sum()
     for point in [*review.model, review.chosen]:
@@ -108,7 +108,7 @@ def test_review_curve_matches_sklearn(qingdao):
 def test_keywords_mark_their_classes(qingdao):
     _, model, contents = qingdao
     for name in ("垃圾", "口罩", "消毒"):
-        assert name in [keyword.word for keyword in contents.keywords[model.classes.index(name)][:3]]
+        assert name in [keyword.word for keyword in contents.keywords[model.space.names.index(name)][:3]]
 
 
 def test_the_network_joins_keywords_to_texts_that_have_them(qingdao):

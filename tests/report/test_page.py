@@ -44,11 +44,11 @@ def test_it_draws_everything_and_a_cell_opens_onto_its_texts(show, qingdao, widt
     assert page.locator(".js-plotly-plot").count() == 4
     assert page.locator("#map .point").count() == len(contents.text_map.quotes)
     page.get_by_role("button", name="Labelled 口罩, predicted 口罩").click()
-    said = [model.classes[label] for label in model.record.held_out_logits.argmax(1)]
+    said = [model.space.names[label] for label in model.record.held_out_logits.argmax(1)]
     expected = [
         built.texts[row]
         for row, label in zip(model.record.held_out, said, strict=True)
-        if built.labels[row] == label == "口罩"
+        if built.labels.cells()[row] == label == "口罩"
     ]
     assert sorted(page.locator(".opened .text").all_text_contents()) == sorted(expected)
 

@@ -8,7 +8,7 @@ import pytest
 import rjieba
 
 from textgraph.core.errors import TextGraphError
-from textgraph.store import load, save
+from textgraph.storage.files import load, save
 from textgraph.text import PUNCTUATION, STOP, Kind, Tokenizer, normalise
 
 CHINESE = [

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from textgraph.store import load, save
+from textgraph.storage.files import load, save
 from textgraph.text import Tokenizer, Tokens
 
 tokenize = Tokenizer(userdict=[("*ST星河", ""), ("翠湖雅苑", "n")])

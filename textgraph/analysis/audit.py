@@ -8,7 +8,6 @@ from textgraph.core.errors import TextGraphError
 from textgraph.core.recipe import DEFAULT, load_recipe
 from textgraph.core.run import Run
 from textgraph.pipeline.build import Build
-from textgraph.pipeline.labels import label_cells, label_matrix
 from textgraph.pipeline.train import train
 
 
@@ -28,11 +27,11 @@ def audit(build: Build, run: Run) -> Doubts:
     rows = model.record.held_out
     if not len(rows):
         raise TextGraphError("No class has a second example, so no label can be checked against the others.")
-    given = label_matrix([build.labels[row] for row in rows], model.classes)
+    given = build.labels.take(rows).indicator()
     decisions = model.calibration(model.record.held_out_logits)
     chances = decisions.probabilities
     label_chance = np.where(given, chances, 1 - chances if model.calibration.multi else 1).min(1)
     disputed = np.flatnonzero((decisions.chosen != given).any(1))
     order = disputed[np.argsort(label_chance[disputed], kind="stable")]
-    suggested = label_cells(decisions.chosen[order], model.classes)
+    suggested = model.space.cells(decisions.chosen[order])
     return Doubts(rows[order], suggested, label_chance[order], decisions.confidence[order], len(rows))

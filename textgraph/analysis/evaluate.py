@@ -8,10 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from textgraph.core.errors import TextGraphError
-from textgraph.core.run import Progress, silent
-from textgraph.corpus import Batch, label_key, limits
+from textgraph.core.labels import Labels
+from textgraph.corpus import Batch
 from textgraph.models.metrics import score
-from textgraph.pipeline.labels import label_matrix
 from textgraph.pipeline.model import Model, Predictions
 from textgraph.pipeline.stages import digests
 
@@ -41,40 +40,35 @@ class Evaluation:
     seen_in_training: int  # the same text was labelled in the corpus
 
 
-def evaluate(model: Model, classified: Iterable[tuple[Batch, Predictions]], progress: Progress = silent) -> Evaluation:
+def evaluate(model: Model, classified: Iterable[tuple[Batch, Predictions]]) -> Evaluation:
     """Score batches as `classify` yields them. Only a count of each (true, predicted) pair is kept."""
-    spellings = {label_key(label): label for label in model.classes}
-    learnt = set(model.record.digests[np.array(list(map(bool, model.record.labels)))].tolist())
-    pairs, unlabelled, seen = Counter[tuple[str, str]](), 0, 0
-    for batch, said in classified:
-        for labels, predicted, digest in zip(batch.labels, said.labels, digests(batch.texts).tolist(), strict=True):
+    learnt = set(model.record.digests[model.record.labels.labelled].tolist())
+    pairs, unlabelled, seen = Counter[tuple[Labels, Labels]](), 0, 0
+    for batch, predictions in classified:
+        predicted = model.space.decode(predictions.chosen)
+        for labels, chosen, digest in zip(batch.labels, predicted, digests(batch.texts).tolist(), strict=True):
             if labels:
-                pairs["|".join(spellings.setdefault(label_key(label), label) for label in labels), predicted] += 1
+                pairs[labels, chosen] += 1
                 seen += digest in learnt
             else:
                 unlabelled += 1
-        progress("Classifying", batch.progress)
-        if len(spellings) - len(model.classes) > limits.MAX_CLASSES:
-            raise TextGraphError(
-                f"The file has over {limits.MAX_CLASSES:,} labels that the model never saw. "
-                "If the wrong column was read as the labels, name the right one with --label-column."
-            )
+        space = model.space.including(labels for labels, _ in pairs)
+        space.check_size(allowance=len(model.space))
     if not pairs:
         raise TextGraphError("No row has a label to score. Fill some in, or name their column with --label-column.")
-    classes = list(dict.fromkeys([*model.classes, *spellings.values()]))
-    truth, predictions = (label_matrix(cells, classes) for cells in zip(*pairs, strict=True))
+    truth, chosen_sets = (space.encode(rows).indicator() for rows in zip(*pairs, strict=True))
     counts = np.array(list(pairs.values()))
-    scores = score(truth, predictions, counts)
+    scores = score(truth, chosen_sets, counts)
     columns = (column.tolist() for column in (scores.precision, scores.recall, scores.f1, counts @ truth))
-    each = [ClassScores(*row) for row in zip(classes, *columns, strict=True)]
+    each = [ClassScores(*row) for row in zip(space.names, *columns, strict=True)]
     return Evaluation(
         model=model.name,
         rows=pairs.total(),
         accuracy=scores.accuracy,
         macro_f1=scores.macro_f1,
         micro_f1=scores.micro_f1,
-        classes=[row for row, occurs in zip(each, (truth | predictions).any(0), strict=True) if occurs],
-        unknown_labels={row.label: row.support for row in each[len(model.classes) :]},
+        classes=[row for row, occurs in zip(each, (truth | chosen_sets).any(0), strict=True) if occurs],
+        unknown_labels={row.label: row.support for row in each[len(model.space) :]},
         unlabelled=unlabelled,
         no_evidence=sum(count for (_, predicted), count in pairs.items() if not predicted),
         seen_in_training=seen,

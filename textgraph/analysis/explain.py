@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from textgraph.analysis.known import corpus_predictions, links_by_id, opening
+from textgraph.analysis.known import corpus_predictions, opening
 from textgraph.analysis.occlusion import Occlusion, distinct_words
 from textgraph.core.nodes import Nodes
 from textgraph.corpus import limits
-from textgraph.models.dgat.scorer import Dgat
+from textgraph.models.base import TEXT, Attribution
 from textgraph.pipeline.model import Model
+from textgraph.pipeline.new_links import links_by_id
 
-TEXT = "text"  # the channel that reads the text with no graph
 _RUNNERS_UP = 3
 _MOST_NEIGHBOURS_TRIED = 100
 _LEAST_EFFECT = 1e-4  # below this is rounding
@@ -61,66 +61,44 @@ class Explanation:
 @dataclass
 class Explainer:
     model: Model
-    texts: Mapping[int, str] = field(default_factory=dict)  # see `corpus_texts`
+    texts: Mapping[int, tuple[str, str]] = field(default_factory=dict)  # see `corpus_texts`
     device: str = "auto"
 
     def __call__(self, text: str, links: Sequence[str] = (), top: int = 5) -> Explanation:
         """Name at most `top` words and as many neighbours. `links` are corpus ids."""
         limits.check_size("The text", len(text), limits.MAX_TEXT_CHARS, "characters")
         model, edges = self.model, links_by_id(self.model, [links])
-        said = model.predict([text], edges, self.device)
-        verdict = said.labels[0], float(said.confidence[0]), said.review[0]
-        if not said.labels[0]:
+        predictions = model.predict([text], edges, self.device)
+        verdict = predictions.labels[0], float(predictions.confidence[0]), predictions.review[0]
+        if not predictions.labels[0]:
             return Explanation(*verdict)
-        chances = dict(zip(model.classes, said.probabilities[0].tolist(), strict=True))
-        others = filter(None, model.alternatives(said, _RUNNERS_UP)[0].split("|"))
-        occlusion, tokens = Occlusion(model, said.chosen[0], edges, self.device), model.stages.tokenizer([text])
+        chances, [others] = predictions.probabilities[0].tolist(), predictions.runners_up(_RUNNERS_UP)
+        occlusion, tokens = Occlusion(model, predictions.chosen[0], edges, self.device), model.stages.tokenizer([text])
         losses = occlusion.word_losses(tokens)
         against = _strongest({word: -loss for word, loss in losses.items()}, top)
-        node = model.read([text], edges, self.device).nodes
+        node = model.featurise([text], edges, self.device).nodes
         graphs = [name for name in model.record.recipe["graphs"] if name in node.edges]
-        if isinstance(model.scorer, Dgat):
-            effects, weights = _read_from_fusion(model.scorer, occlusion, node)
-        else:
-            effects, weights = _found_by_occlusion(occlusion, node, graphs)
+        slope = occlusion.slope(model.scorer.logits(node, self.device))
+        found = model.scorer.attribute(node, slope) or _found_by_occlusion(occlusion, node, graphs)
+        effects = found.neighbours
         return Explanation(
             *verdict,
-            runners_up=[RunnerUp(label, chances[label]) for label in others],
+            runners_up=[RunnerUp(model.space.names[other], chances[other]) for other in others],
             words=[Word(word, losses[word]) for word in _strongest(losses, top)],
             words_against=[Word(word, losses[word]) for word in against],
             words_untried=len(distinct_words(tokens)) - len(losses),
             neighbours=[self._neighbour(row, effects[row], node, graphs) for row in _strongest(effects, top)],
-            channels=_shares(weights),
+            channels=_shares(found.channels),
         )
 
     def _neighbour(self, row: int, effect: float, node: Nodes, graphs: list[str]) -> Neighbour:
         record, [predicted] = self.model.record, corpus_predictions(self.model, [row])
         joining = [name for name in graphs if row in node.edges[name].indices]
-        text = opening(self.texts[row]) if row in self.texts else None
-        return Neighbour(record.ids[row], record.labels[row], predicted, joining, effect, text)
+        (row_id, text), [label] = self.texts.get(row, (record.ids[row], None)), record.labels.take([row]).cells()
+        return Neighbour(row_id, label, predicted, joining, effect, text and opening(text))
 
 
-def _read_from_fusion(scorer: Dgat, occlusion: Occlusion, node: Nodes) -> tuple[dict[int, float], dict[str, float]]:
-    """Each neighbour's own term in the logits, and each channel's gate.
-
-    Occlusion would credit none of many neighbours that agree, since attention moves to those that are left.
-    """
-    fused = scorer.fuse(node)
-    slope, effects, weights = occlusion.slope(fused.logits), dict[int, float](), {TEXT: 0.0}
-    for name, gates in fused.gates.items():
-        if name not in fused.attention:
-            weights[TEXT] += float(gates[0])
-            continue
-        weights[name], attention = float(gates[0]), fused.attention[name]
-        terms = gates[0] * attention.data * ((scorer.beliefs[attention.indices] - 0.5) @ slope)
-        for row, term in zip(attention.indices.tolist(), terms.tolist(), strict=True):
-            effects[row] = effects.get(row, 0.0) + term
-    return effects, weights
-
-
-def _found_by_occlusion(
-    occlusion: Occlusion, node: Nodes, graphs: list[str]
-) -> tuple[dict[int, float], dict[str, float]]:
+def _found_by_occlusion(occlusion: Occlusion, node: Nodes, graphs: list[str]) -> Attribution:
     """What the label loses without each neighbour and each graph. The text has what is left with no graph."""
     strengths = Counter[int]()
     for name in graphs:
@@ -129,7 +107,7 @@ def _found_by_occlusion(
     effects = dict(zip(rows, occlusion.edge_losses(node, [((), [row]) for row in rows]), strict=True))
     of_all, *of_each = occlusion.edge_losses(node, [(graphs, ()), *(([name], ()) for name in graphs)])
     alone = float(occlusion.log_odds(node)[0]) - of_all - occlusion.chance
-    return effects, {TEXT: alone} | dict(zip(graphs, of_each, strict=True))
+    return Attribution(effects, {TEXT: alone} | dict(zip(graphs, of_each, strict=True)))
 
 
 def _strongest(effects: dict, count: int) -> list:

@@ -1,7 +1,7 @@
 """A corpus's graphs and embeddings, in forms that other tools read."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import networkx as nx
@@ -23,6 +23,23 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 Edge = tuple[str, str, float]
 
 
+def export(
+    build: Build, model: Callable[[], Model | None], path: Path, graphs: Sequence[str], embedding: str | None
+) -> str:
+    """Write what the path's ending asks for, and say so. Only graphs open the model."""
+    suffix = path.suffix.lower()
+    if suffix not in (*GRAPH_WRITERS, ".npy"):
+        raise TextGraphError(f"Cannot tell what to write to {path}. End its name with .graphml, .gexf or .npy.")
+    if graphs if suffix == ".npy" else embedding:
+        raise TextGraphError("--graph is for a .graphml or .gexf file, and --embedding for a .npy file.")
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        if suffix == ".npy":
+            np.save(file, vectors := embeddings(build, embedding), allow_pickle=False)
+            return f"Wrote {len(vectors):,} rows of {vectors.shape[1]:,} numbers to {path}, in the corpus's order."
+        GRAPH_WRITERS[suffix](graph := network(build, model(), graphs), file)
+        return f"Wrote {len(graph):,} nodes and {graph.number_of_edges():,} edges to {path}."
+
+
 def corpus_graphs(build: Build, model: Model | None = None) -> dict[str, csr_array]:
     """The build's graphs and, where the model's recipe adds or changes some, those."""
     analysis = build.analysis
@@ -41,7 +58,7 @@ def embeddings(build: Build, source: str | None = None) -> np.ndarray:
     source = source or ("encoder" if stages.encoder else "topics")
     if source not in sources:
         raise TextGraphError(f"This build has no embeddings named {source!r}. Choose {', '.join(sources)}.")
-    return np.asarray(build.analysis.read([source]).nodes.features[source], np.float32)
+    return np.asarray(build.analysis.featurise([source]).nodes.features[source], np.float32)
 
 
 def network(build: Build, model: Model | None = None, names: Sequence[str] = ()) -> nx.MultiGraph:
@@ -50,7 +67,7 @@ def network(build: Build, model: Model | None = None, names: Sequence[str] = ())
     for name in sorted(set(names) - {*graphs, KEYWORD_TOPIC}):
         raise TextGraphError(f"There is no graph {name!r} here. Choose {', '.join([*graphs, KEYWORD_TOPIC])}.")
     ids, result = _node_ids(build.ids), nx.MultiGraph()
-    for identifier, label, text in zip(ids, build.labels, build.texts, strict=True):
+    for identifier, label, text in zip(ids, build.labels.cells(), build.texts, strict=True):
         result.add_node(identifier, kind="text", label=_xml(label), excerpt=_xml(opening(text)))
     if model:
         shared = shared_rows(model, build)
@@ -65,16 +82,6 @@ def network(build: Build, model: Model | None = None, names: Sequence[str] = ())
     return result
 
 
-def write_network(graph: nx.MultiGraph, path: Path) -> None:
-    with replacing(path) as scratch, scratch.open("wb") as file:
-        GRAPH_WRITERS[path.suffix.lower()](graph, file)
-
-
-def write_embeddings(vectors: np.ndarray, path: Path) -> None:
-    with replacing(path) as scratch, scratch.open("wb") as file:
-        np.save(file, vectors, allow_pickle=False)
-
-
 def _text_edges(graph: csr_array, ids: list[str]) -> Iterator[Edge]:
     """Each pair once, at the greater of its two weights."""
     pairs = triu(graph.maximum(graph.T), 1, "coo")
@@ -84,8 +91,8 @@ def _text_edges(graph: csr_array, ids: list[str]) -> Iterator[Edge]:
 
 def _add_keywords(result: nx.MultiGraph, build: Build, ids: list[str]) -> list[Edge]:
     """Add a node for each keyword that two texts share, and return its edges."""
-    words = build.analysis.stages.featuriser.vocabulary.words
-    weights = csr_array(build.analysis.read([]).nodes.features["shared-keywords"]).tocoo()
+    words = build.analysis.words
+    weights = csr_array(build.analysis.featurise([]).nodes.features["shared-keywords"]).tocoo()
     shared = np.flatnonzero(np.bincount(weights.col, minlength=len(words)) > 1).tolist()
     named = _node_ids([*ids, *(f"keyword:{words[word]}" for word in shared)])[len(ids) :]
     nodes = dict(zip(shared, named, strict=True))

@@ -57,7 +57,7 @@ class Occlusion:
             words = self._likeliest(tokens, room)
         texts = [whole, *("".join(np.where(tokens.ids == word, " ", pieces)) for word in words)]
         links = None if self.links is None else self.links[np.zeros(len(texts), np.int64)]
-        odds = self.log_odds(self.model.read(texts, links, self.device).nodes)
+        odds = self.log_odds(self.model.featurise(texts, links, self.device).nodes)
         return dict(zip([tokens.words[word] for word in words], (odds[0] - odds[1:]).tolist(), strict=True))
 
     def edge_losses(self, node: Nodes, cuts: Sequence[Cut]) -> list[float]:
@@ -68,11 +68,13 @@ class Occlusion:
     def _likeliest(self, tokens: Tokens, count: int) -> np.ndarray:
         """Rank words by their TF-IDF here, times how strongly each one alone points to the label."""
         counts = np.bincount(tokens.ids[is_content(tokens)], minlength=len(tokens.words))
-        known = self.model.stages.featuriser.vocabulary.columns(tokens.words) >= 0
-        weights = np.log1p(counts) * self.model.stages.extractor.idf(tokens.words) * np.where(known, 1, 0.5)
+        known = self.model.stages.featuriser.vocabulary.columns(tokens.spellings) >= 0
+        weights = np.log1p(counts) * self.model.stages.extractor.idf(tokens) * np.where(known, 1, 0.5)
         words = distinct_words(tokens)
         words = words[np.argsort(-weights[words], kind="stable")[:_MOST_SCREENED]]
-        alone = self.log_odds(self.model.read(["", *(tokens.words[word] for word in words)], None, self.device).nodes)
+        alone = self.log_odds(
+            self.model.featurise(["", *(tokens.words[word] for word in words)], None, self.device).nodes
+        )
         return words[np.argsort(-weights[words] * (alone[1:] - alone[0]), kind="stable")[:count]]
 
     def _calibrated(self, logits: np.ndarray) -> np.ndarray:

@@ -8,8 +8,7 @@ from textgraph.core.recipe import DEFAULT, load_recipe
 from textgraph.core.run import Run
 from textgraph.models import fit_model
 from textgraph.pipeline.build import Build
-from textgraph.pipeline.labels import classes_of
-from textgraph.pipeline.train import labels_of, prepare
+from textgraph.pipeline.train import prepare, supervision
 
 _MAX_CANDIDATES = 30_000
 
@@ -20,15 +19,15 @@ def suggest(build: Build, count: int, run: Run) -> np.ndarray:
 
     recipe, groups = load_recipe(DEFAULT), build.analysis.groups
     prepared = prepare(build, recipe, run)
-    features, labelled = prepared.nodes.features, np.array([bool(cell) for cell in build.labels])
+    features, labelled = prepared.nodes.features, build.labels.labelled
     fresh = (groups == np.arange(len(groups))) & ~np.isin(groups, groups[labelled])
     rows = np.intersect1d(np.flatnonzero(fresh), prepared.nodes.nonempty("words"))
     if not len(rows):
         raise TextGraphError("Every text in the corpus has a label already, repeats one that has, or has no words.")
     rows = np.sort(np.random.default_rng(run.seed).permutation(rows)[: max(_MAX_CANDIDATES, 3 * count)])
     doubt = np.ones(len(rows))
-    if len(classes := classes_of(build.labels)) > 1:
-        labels = labels_of(build, classes, prepared, run.device)
+    if len(build.labels.space) > 1:
+        labels = supervision(build, prepared, run.device)
         chances = probabilities(fit_model(recipe, prepared.nodes, labels, run).corpus_logits[rows], labels.multi)
         doubt = _doubt(chances, labels.multi) ** 2 + 1e-6
     if len(rows) <= count:

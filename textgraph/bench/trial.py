@@ -1,6 +1,7 @@
 """One training run on a benchmark, scored on its validation and test rows."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -8,17 +9,19 @@ from scipy.sparse import csr_array
 from textgraph.bench.datasets import Benchmark
 from textgraph.bench.splits import Split
 from textgraph.bench.vectors import with_vectors
-from textgraph.core.nodes import Labels, Nodes
+from textgraph.core.nodes import Nodes, Supervision
 from textgraph.core.recipe import Recipe
+from textgraph.core.run import Run
 from textgraph.graphs import Context, Linker, link_corpus
-from textgraph.models import fit_model, metrics
-from textgraph.models.base import Run, Scorer
+from textgraph.models import architecture, fit_model, metrics
 
 
 def trial(recipe: Recipe, data: Benchmark, linkers: dict[str, Linker], split: Split, run: Run) -> tuple[float, float]:
     """Return the validation and test scores. The model is handed no test label."""
     visible = np.isin(np.arange(len(data.targets)), np.concatenate([split.train, split.validation]))
-    labels = Labels(data.targets & visible[:, None], split.train, data.multi, np.arange(len(visible)), split.validation)
+    labels = Supervision(
+        data.targets & visible[:, None], split.train, data.multi, np.arange(len(visible)), split.validation
+    )
     data = with_vectors(data, recipe.features, run.seed)
     fitted = fit_model(recipe, data.nodes, labels, run)
     validation = score(fitted.corpus_logits[split.validation], data.targets[split.validation], data.multi)
@@ -34,10 +37,10 @@ def score(logits: np.ndarray, targets: np.ndarray, multi: bool) -> float:
 
 
 def _unseen_logits(
-    recipe: Recipe, scorer: Scorer, data: Benchmark, unseen: Nodes, linkers: dict[str, Linker], device: str
+    recipe: Recipe, scorer: Any, data: Benchmark, unseen: Nodes, linkers: dict[str, Linker], device: str
 ) -> np.ndarray:
     """A network runs over the test graphs' own edges. A model that is tied to its corpus meets them as new rows."""
-    if hasattr(scorer, "logits_apart"):
+    if architecture(recipe.architecture).network:
         apart = replace(unseen, edges=dict(unseen.edges))
         link_corpus(apart, recipe.graphs, recipe.graph, Context())
         return scorer.logits_apart(apart, device)

@@ -9,7 +9,7 @@ import warnings
 import typer
 
 from textgraph import __version__
-from textgraph.cli import core, inspect, labelling, report, research
+from textgraph.cli import core, inspect, labelling, research
 from textgraph.cli.console import say
 from textgraph.core.errors import TextGraphError
 
@@ -25,7 +25,7 @@ for command in (
     inspect.evaluate,
     inspect.export,
     inspect.serve,
-    report.report,
+    inspect.report,
     research.models,
     research.bench,
 ):
@@ -59,8 +59,9 @@ def main() -> None:
 
 
 def _hush() -> None:
-    warnings.simplefilter("ignore")
-    logging.disable(logging.CRITICAL)
+    if not sys.warnoptions:  # as from PYTHONWARNINGS
+        warnings.simplefilter("ignore")
+        logging.disable(logging.CRITICAL)
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
 

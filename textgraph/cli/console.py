@@ -5,6 +5,8 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
+from textgraph.core.run import FINISHED
+
 # Users' text must not move the cursor or recolour the terminal.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -24,7 +26,7 @@ def note(lines: str | Iterable[str]) -> None:
 def progress() -> Iterator[Callable[[str, float], None]]:
     """Yield a function of a step's name and its share done: a bar on a terminal, and a line for each step in a log."""
     if not sys.stderr.isatty():
-        shown: set[str] = set()
+        shown = {FINISHED}
 
         def log(step: str, done: float) -> None:
             if step not in shown:
@@ -37,6 +39,14 @@ def progress() -> Iterator[Callable[[str, float], None]]:
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("Starting", total=1)
-        yield lambda step, done: bar.update(task, description=step, completed=done)
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task = bar.add_task("", total=1)
+
+    def draw(step: str, done: float) -> None:
+        bar.update(task, description=step, completed=done)
+        bar.stop() if step == FINISHED else bar.start()
+
+    try:
+        yield draw
+    finally:
+        bar.stop()

@@ -1,19 +1,16 @@
-"""Commands that put a trained model to work: explain, evaluate, export and serve."""
+"""Commands that put a trained model to work: explain, evaluate, export, report and serve."""
 
 import json
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from textgraph.cli import options as o
-from textgraph.cli.console import note, progress, say
+from textgraph.cli.console import note, say
 from textgraph.core.errors import TextGraphError, require
-
-if TYPE_CHECKING:
-    from textgraph.analysis.explain import Explainer
 
 
 def explain(
@@ -21,6 +18,7 @@ def explain(
     file: Annotated[Path | None, Option(metavar="PATH", help="Explain this txt, md, docx or pdf file.")] = None,
     link: Annotated[list[str] | None, Option(metavar="ID", help="A corpus row that it links to; repeatable.")] = None,
     top: Annotated[int, Option(min=1, max=100, metavar="N", help="Words and corpus texts to name.")] = 5,
+    encoding: o.Encoding = None,
     workdir: o.Workdir = o.WORKDIR,
     model: o.Trained = None,
     device: o.Device = o.Devices.auto,
@@ -31,15 +29,10 @@ def explain(
         raise TextGraphError('Give either a text, as in: textgraph explain "TEXT", or a document with --file.')
 
     from textgraph.analysis.explain import describe_explanation
-    from textgraph.pipeline.new_links import unused_links
 
-    whole = _document(file) if file else str(text)
-    explainer = _open_explainer(workdir, model, device)
-    found = explainer(whole, link or (), top)
-    if link and not explainer.model.uses_links:
-        note(unused_links(explainer.model))
-    if any(row.text is None for row in found.neighbours):
-        note(f"Note: some corpus texts are not shown, since {workdir} has no build that holds them.")
+    whole = _document(file, encoding) if file else str(text)
+    with o.project(workdir, model, device=device) as project:
+        found = project.explain(whole, links=link or (), top=top)
     say(json.dumps(asdict(found)) if as_json else describe_explanation(found))
 
 
@@ -52,30 +45,17 @@ def evaluate(
     label_column: o.LabelColumn = None,
     id_column: o.IdColumn = None,
     sheet: o.Sheet = None,
+    encoding: o.Encoding = None,
     device: o.Device = o.Devices.auto,
     scheduler: o.Scheduler = None,
     as_json: o.Json = False,
 ) -> None:
     """Score a model on labelled texts: accuracy, and each class's precision, recall and F1."""
-    from textgraph.analysis import evaluate as evaluating
-    from textgraph.corpus import open_rows
-    from textgraph.corpus.columns import listing
-    from textgraph.pipeline.classify import BATCH_ROWS, classify
-    from textgraph.pipeline.new_links import NewLinks
+    from textgraph.analysis.evaluate import describe_evaluation
 
-    trained = o.open_model(workdir, model)
-    rows = open_rows(file, o.columns(text_column, label_column, id_column, sheet), trained.columns, BATCH_ROWS)
-    if rows.columns.label is None and not file.is_dir():
-        raise TextGraphError(
-            f"{file} needs one column of true labels, but has {listing(rows.header)}. Name it with --label-column."
-        )
-    joined = NewLinks(links, rows, trained) if links else None
-    with progress() as report:
-        found = evaluating.evaluate(trained, classify(trained, rows, joined, o.checked(device), scheduler), report)
-    note(dict.fromkeys(rows.notes))
-    if joined:
-        note(joined.summary())
-    say(json.dumps(asdict(found)) if as_json else evaluating.describe_evaluation(found))
+    with o.project(workdir, model, device=device, scheduler=scheduler) as project:
+        found = project.evaluate(file, links=links, **o.columns(text_column, label_column, id_column, sheet, encoding))
+    say(json.dumps(asdict(found)) if as_json else describe_evaluation(found))
 
 
 def export(
@@ -88,27 +68,20 @@ def export(
     model: o.Trained = None,
 ) -> None:
     """Write the corpus's graphs for Gephi, or its embeddings. It needs only a build."""
-    from textgraph.analysis import export as exporting
-    from textgraph.corpus import check_output
-    from textgraph.storage.workdir import Workdir
+    with o.project(workdir, model) as project:
+        say(project.export(output, graphs=graph or (), embedding=embedding))
 
-    suffix, folder = output.suffix.lower(), Workdir(workdir)
-    if suffix not in (*exporting.GRAPH_WRITERS, ".npy"):
-        raise TextGraphError(f"Cannot tell what to write to {output}. End its name with .graphml, .gexf or .npy.")
-    if (graph or model) if suffix == ".npy" else embedding:
-        raise TextGraphError("--graph and --model are for a .graphml or .gexf file, and --embedding for a .npy file.")
-    own_files = [file for file in workdir.glob("textgraph-*") if file.suffix.lower() != suffix]
-    check_output(output, [*own_files, *([Path(model)] if model and Path(model).is_file() else [])])
-    built = folder.load_build()
-    if suffix == ".npy":
-        vectors = exporting.embeddings(built, embedding)
-        exporting.write_embeddings(vectors, output)
-        say(f"Wrote {len(vectors):,} rows of {vectors.shape[1]:,} numbers to {output}, in the corpus's order.")
-        return
-    trained = o.open_model(workdir, model) if model or folder.model_names() else None
-    network = exporting.network(built, trained, graph or ())
-    exporting.write_network(network, output)
-    say(f"Wrote {len(network):,} nodes and {network.number_of_edges():,} edges to {output}.")
+
+def report(
+    workdir: o.Workdir = o.WORKDIR,
+    model: o.Trained = None,
+    output: Annotated[Path, Option(metavar="FILE", help="An .html file.")] = Path("report.html"),
+    device: o.Device = o.Devices.auto,
+) -> None:
+    """Write one offline page of a model's scores, mistakes, learning curves, maps and keywords."""
+    with o.project(workdir, model, device=device) as project:
+        project.report(output)
+    say(f"Saved {output}. It holds texts from the corpus, so share it only with those who may read them.")
 
 
 def serve(
@@ -129,30 +102,21 @@ def serve(
 
     from textgraph.web import server
 
-    explainer = _open_explainer(workdir, model, device)
-    server.warm(explainer)
+    with o.project(workdir, model, device=device) as project:
+        server.warm(project)
     with server.listen(host, port) as listener:
         hosts = server.trusted_hosts(listener.getsockname()[0], host, allow_host or ())
-        app, url = server.create_app(explainer, max_bytes, max_texts, hosts), server.url_of(listener)
+        app, url = server.create_app(project, max_bytes, max_texts, hosts), server.url_of(listener)
         if not server.is_loopback(listener.getsockname()[0]):
             note("Note: whoever can reach this address can read corpus texts through /explain.")
-        note(f"Serving {explainer.model.name} at {url} (try it at {url}/docs). Ctrl+C stops it.")
+        note(f"Serving {project.model.name} at {url} (try it at {url}/docs). Ctrl+C stops it.")
         server.run(app, listener)
 
 
-def _document(path: Path) -> str:
-    from textgraph.corpus import open_rows
+def _document(path: Path, encoding: str | None) -> str:
+    from textgraph.corpus import Columns, open_rows
 
-    texts = list(islice((text for batch in open_rows(path) for text in batch.texts), 2))
+    texts = list(islice((text for batch in open_rows(path, Columns(encoding=encoding)) for text in batch.texts), 2))
     if len(texts) != 1:
         raise TextGraphError(f"{path} must hold exactly one text to explain. For many, use `textgraph classify`.")
     return texts[0]
-
-
-def _open_explainer(workdir: Path, choice: str | None, device: o.Devices) -> "Explainer":
-    from textgraph.analysis.explain import Explainer
-    from textgraph.analysis.known import corpus_texts
-    from textgraph.storage.workdir import Workdir
-
-    model = o.open_model(workdir, choice)
-    return Explainer(model, corpus_texts(model, Workdir(workdir).earlier_build()), o.checked(device))

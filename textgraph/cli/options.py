@@ -1,16 +1,18 @@
-"""Options that several commands share, and opening what they name."""
+"""Options that several commands share, and the project that they open."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from textgraph.cli.console import note
+from textgraph.cli.console import note, progress
 
 if TYPE_CHECKING:
-    from textgraph.corpus import Columns
-    from textgraph.pipeline.model import Model
+    from textgraph.arguments import ColumnOptions
+    from textgraph.project import Project
 
 
 class Devices(StrEnum):
@@ -29,14 +31,18 @@ Workdir = Annotated[Path, Option(metavar="DIR", help="The work folder.")]
 Trained = Annotated[str | None, Option("--model", metavar="NAME|FILE", help="A trained model. [default: the last]")]
 RecipeName = Annotated[str, Option("--model", metavar="NAME|RECIPE", help="See `textgraph models`, or a TOML file.")]
 Changes = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change the recipe: model.layers=16.")]
-Output = Annotated[Path | None, Option(metavar="FILE", help="A .csv, .tsv, .xlsx or .jsonl file.")]
+STDOUT = Path("-")
+Output = Annotated[Path, Option(metavar="FILE", help="A .csv, .tsv, .xlsx or .jsonl file.", show_default=False)]
 Links = Annotated[Path | None, Option(metavar="FILE", help="Links between the new rows and the corpus.")]
 Seed = Annotated[int, Option(min=0, max=2**31 - 1, metavar="N", help="The same seed gives the same result.")]
 Device = Annotated[Devices, Option(help="Where torch models and the encoder run.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 TextColumn = Annotated[list[str] | None, Option(metavar="NAME", help="The text's column; repeat it for several.")]
-LabelColumn = Annotated[str | None, Option(metavar="NAME", help="The labels' column.")]
+LabelColumn = Annotated[
+    list[str] | None, Option(metavar="NAME", help="The labels' column; repeat it for a tree's levels, top first.")
+]
+Encoding = Annotated[str | None, Option(metavar="NAME", help="The text files' encoding, such as gbk or big5.")]
 IdColumn = Annotated[str | None, Option(metavar="NAME", help="The ids' column.")]
 Sheet = Annotated[str | None, Option(metavar="NAME", help="The workbook's sheet.")]
 TokenizerName = Annotated[Tokenizers, Option("--tokenizer", help="What cuts Chinese into words.")]
@@ -45,33 +51,18 @@ LtpModel = Annotated[
 ]
 
 
-def columns(text: list[str] | None, label: str | None, identifier: str | None, sheet: str | None) -> "Columns":
-    from textgraph.corpus import Columns
+@contextmanager
+def project(
+    workdir: Path, model: str | None = None, tell: Callable[[str], None] = note, **options: Any
+) -> Iterator["Project"]:
+    """A project that shows its progress and its notes."""
+    from textgraph.project import Project
 
-    return Columns(tuple(text or ()), label, identifier, sheet)
-
-
-def tokenizer_choice(tokenizer: Tokenizers, ltp_model: str | None) -> tuple[str, str]:
-    """Naming an LTP model chooses LTP."""
-    from textgraph.text import Tokenizer
-
-    return ("ltp", ltp_model) if ltp_model else (tokenizer.value, Tokenizer.ltp_model)
+    with progress() as report:
+        yield Project(workdir, model, progress=report, note=tell, **options)
 
 
-def checked(device: Devices) -> str:
-    """Refuse a GPU that isn't there, even for a model that would not have used it."""
-    if device == Devices.cuda:
-        from textgraph.core.devices import choose_device
-
-        choose_device(device.value)
-    return device.value
-
-
-def open_model(workdir: Path, choice: str | None) -> "Model":
-    from textgraph.storage import workdir as folders
-
-    folder = folders.Workdir(workdir)
-    model = folder.load_model(choice)
-    if folder.build_file.exists() and not folder.is_current(model):
-        note(f"Note: {model.name} was trained on an earlier build, and uses that one. Train again to use the new one.")
-    return model
+def columns(
+    text: list[str] | None, label: list[str] | None, identifier: str | None, sheet: str | None, encoding: str | None
+) -> "ColumnOptions":
+    return {"text_column": text, "label_column": label, "id_column": identifier, "sheet": sheet, "encoding": encoding}

@@ -35,7 +35,7 @@ def bench(
     from textgraph.bench import run_bench
 
     with progress() as report:
-        result = run_bench(dataset, root, recipe, runs, epochs, split, o.checked(device), seed, report)
+        result = run_bench(dataset, root, recipe, runs, epochs, split, device.value, seed, report)
     note(result["notes"])
     if as_json:
         say(json.dumps(result))

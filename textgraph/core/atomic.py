@@ -11,18 +11,21 @@ from textgraph.core.errors import TextGraphError
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield an empty sibling file to fill, which takes the place of `path` if the block succeeds."""
+def replacing(path: Path, private: bool = False) -> Iterator[Path]:
+    """Yield an empty sibling file to fill, which takes the place of `path` if the block succeeds.
+
+    A `private` file is readable by its owner alone. Any other keeps the permissions of the one that it replaces.
+    """
     target = Path(os.path.realpath(path))  # a symbolic link keeps pointing at the result
     # Hidden, so that one left by kill -9 is never read as a document. Some libraries go by the suffix.
     temporary = target.with_name(f".{target.stem[:40]}.{os.urandom(6).hex()}.partial{target.suffix}")
     try:
         if target.exists() and not target.is_file():
             raise TextGraphError(f"Cannot write {path}: it is a folder or a device. Give the name of a file.")
-        temporary.touch(mode=0o600 if target.exists() else 0o666, exist_ok=False)
+        temporary.touch(mode=0o600 if private or target.exists() else 0o666, exist_ok=False)
         yield temporary
         _sync(temporary, os.O_RDWR)
-        if target.exists():
+        if target.exists() and not private:
             shutil.copymode(target, temporary)
         temporary.replace(target)
     except OSError as error:

@@ -12,16 +12,20 @@ T = TypeVar("T")
 R = TypeVar("R")
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 # Sums may be reordered, so that loops vectorise; infinities keep their meaning.
-_FAST_MATH = {"reassoc", "contract", "nsz", "arcp"}
+_OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "contract", "nsz", "arcp"}, "error_model": "numpy"}
 
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile on first use, releasing the GIL. numba caches beside the source or, failing that, in the user's cache."""
-    options: dict[str, Any] = {"nogil": True, "fastmath": _FAST_MATH, "error_model": "numpy"}
     try:
-        return numba.njit(function, cache=True, **options)
+        return numba.njit(function, cache=True, nogil=True, **_OPTIONS)
     except RuntimeError:  # no folder is writable: compile in each process
-        return numba.njit(function, **options)
+        return numba.njit(function, nogil=True, **_OPTIONS)
+
+
+def inlined(function: Callable[..., Any]) -> Any:
+    """Compile a kernel's innermost loop into the kernel, without counting references to its arrays."""
+    return numba.njit(function, forceinline=True, **_OPTIONS | {"_nrt": False})
 
 
 def in_threads(work: Callable[[T], R], parts: Iterable[T]) -> list[R]:

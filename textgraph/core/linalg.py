@@ -3,9 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from textgraph.core.jit import in_threads, kernel, spans
+from textgraph.core.jit import in_threads, inlined, kernel, spans
 from textgraph.core.nodes import Matrix
-from textgraph.core.simd import add_scaled, dot
 
 _ROWS_A_TASK = 25_000
 
@@ -83,6 +82,22 @@ def softmax(logits: np.ndarray) -> np.ndarray:
 def probabilities(logits: np.ndarray, multi: bool) -> np.ndarray:
     """A softmax or, with several labels a row, sigmoids."""
     return 0.5 + 0.5 * np.tanh(logits / 2) if multi else softmax(logits)
+
+
+@inlined
+def add_scaled(out: np.ndarray, at: int, values: np.ndarray, start: int, scale: float, width: int) -> None:
+    """out[at:at + width] += scale * values[start:start + width], on C-contiguous arrays read as flat ones."""
+    for step in range(np.uint64(width)):  # an unsigned index can't wrap round, so the loop vectorises
+        out.flat[np.uint64(at) + step] += np.float32(scale) * values.flat[np.uint64(start) + step]
+
+
+@inlined
+def dot(left: np.ndarray, at: int, right: np.ndarray, start: int, width: int) -> np.float32:
+    """left[at:at + width] @ right[start:start + width], likewise."""
+    total = np.float32(0)
+    for step in range(np.uint64(width)):
+        total += left.flat[np.uint64(at) + step] * right.flat[np.uint64(start) + step]
+    return total
 
 
 @kernel

@@ -6,12 +6,11 @@ from typing import TypeAlias
 import numpy as np
 from scipy.sparse import csr_array
 
-from textgraph.store import stored
+from textgraph.core.ragged import concatenated_ranges
 
 Matrix: TypeAlias = csr_array | np.ndarray
 
 
-@stored("sequences")
 @dataclass
 class Sequences:
     """Row i's words, in order, are `vectors[ids[offsets[i]:offsets[i + 1]]]`."""
@@ -21,13 +20,10 @@ class Sequences:
     vectors: np.ndarray
 
     def take(self, rows: np.ndarray) -> "Sequences":
-        from textgraph.text.tokens import gather
-
-        positions, offsets = gather(self.offsets[rows], self.offsets[rows + 1])
+        positions, offsets = concatenated_ranges(self.offsets[rows], self.offsets[rows + 1])
         return Sequences(self.ids[positions], offsets, self.vectors)
 
 
-@stored("nodes")
 @dataclass
 class Nodes:
     """Some rows as graph nodes: the corpus itself, or a batch of new texts.
@@ -56,12 +52,12 @@ class Nodes:
 
 
 @dataclass
-class Labels:
-    """The corpus's labels. A model reads `targets` only at `known` and, to choose settings, at `validation`."""
+class Supervision:
+    """The labels. A model reads `targets` only at `known` and, to choose settings, at `validation`."""
 
     targets: np.ndarray  # bool, rows x classes
     known: np.ndarray  # positions of the rows to learn from
     multi: bool  # whether a row may have several labels
     groups: np.ndarray  # repeats of one text share a number, and never straddle a split
     validation: np.ndarray | None = None  # a benchmark's own validation rows, which are never learnt from
-    hints: Nodes | None = None  # each class's name, read as a text
+    class_names: Nodes | None = None  # each class's name, read as a text

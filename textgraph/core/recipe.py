@@ -1,8 +1,10 @@
 """Recipes: TOML files that name a model's architecture, features, graphs and settings."""
 
 import dataclasses
+import json
 import re
 import tomllib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -37,13 +39,22 @@ def shipped() -> list[str]:
     return sorted(path.stem for path in _SHIPPED.glob("*.toml"))
 
 
-def load_recipe(choice: str, changes: tuple[str, ...] = ()) -> Recipe:
-    """Read a shipped recipe by name, or a TOML file, then apply changes such as `model.layers=16`."""
+def load_recipe(choice: Any, changes: Mapping[str, Any] | Sequence[str] | None = ()) -> Recipe:
+    """Read a shipped recipe by name, or a TOML file, then apply changes: `model.layers=16` or {"model.layers": 16}."""
+    if isinstance(choice, Recipe):
+        if changes:
+            raise TextGraphError("changes apply to a model's name or file. Set `model` to one as well.")
+        return choice
+    if isinstance(changes, str):
+        raise TextGraphError('changes must be a dict, such as {"graph.knn.neighbours": 30}.')
+    if isinstance(changes, Mapping):  # JSON's strings, numbers and lists are TOML's too
+        changes = [f"{key}={json.dumps(value, ensure_ascii=False, default=_plain)}" for key, value in changes.items()]
+    choice = str(choice)
     path = _SHIPPED / f"{choice}.toml" if choice in shipped() else Path(choice)
     if not path.is_file():
         raise TextGraphError(f"There is no model {choice!r}. Choose {', '.join(shipped())}, or a recipe's TOML file.")
     values = {"name": path.stem} | _parse(path.read_bytes().decode("utf-8-sig", "replace"), str(path))
-    for change in changes:
+    for change in changes or ():
         _merge(values, _parse(change, f"The setting {change!r}"))
     return settings(Recipe, values, str(path))
 
@@ -60,6 +71,11 @@ def settings(kind: type[T], values: dict[str, Any], where: str) -> T:
     except pydantic.ValidationError as error:
         fault = error.errors()[0]
         raise TextGraphError(f"{where}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}.") from error
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's numbers and arrays as Python's."""
+    return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
 def _parse(text: str, where: str) -> dict[str, Any]:

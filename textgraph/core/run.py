@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 Progress = Callable[[str, float], None]  # a step's name, and the share of it that is done
+FINISHED = ""  # the step's name once all work is done
 
 
 def silent(step: str, done: float) -> None:

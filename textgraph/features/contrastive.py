@@ -10,8 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from textgraph.core.jit import kernel
-from textgraph.core.linalg import each_entry, floats, product, transposed_product, with_data
-from textgraph.core.simd import add_scaled, dot
+from textgraph.core.linalg import add_scaled, dot, each_entry, floats, product, transposed_product, with_data
 
 _DIMENSIONS = 192
 _BATCH = 256

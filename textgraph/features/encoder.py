@@ -13,7 +13,6 @@ import numpy as np
 from textgraph.core.errors import TextGraphError, require
 from textgraph.core.jit import spans
 from textgraph.core.linalg import floats, row_dots, unit_rows
-from textgraph.store import stored
 from textgraph.text import normalise
 
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
@@ -22,7 +21,6 @@ _TEXTS_A_STEP = 1_024
 _IN_USE = Lock()  # a model's tokenizer serves one thread at a time, and torch already uses every core
 
 
-@stored("encoder")
 @dataclass
 class Encoder:
     name: str  # a hub name, or a folder

@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from textgraph.features.spelling import Spellings
 from textgraph.features.tfidf import Tfidf
 from textgraph.features.words import is_content
 from textgraph.text import Tokens
 
 
-def familiarity(tokens: Tokens, spellings: Spellings, tfidf: Tfidf, own_corpus: bool = False) -> np.ndarray:
+def familiarity(tokens: Tokens, tfidf: Tfidf, own_corpus: bool = False) -> np.ndarray:
     """Return the mean share of each row's content words that the corpus knows, whole or in part. 0 is no evidence.
 
     A corpus's own rows are measured as if each had been left out of it.
     """
     if not tokens.words:
         return np.zeros(len(tokens))
+    spellings = tokens.spellings
     known = tfidf.corpus_counts(spellings) >= tfidf.fewest_rows + own_corpus
     starts = spellings.offsets[:-1]
     parts = np.add.reduceat(known, starts, dtype=np.int64) / np.diff(spellings.offsets)

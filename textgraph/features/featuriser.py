@@ -9,21 +9,20 @@ from scipy.sparse import csr_array
 
 from textgraph.core.linalg import unit_rows
 from textgraph.core.nodes import Matrix, Nodes, Sequences
+from textgraph.core.ragged import kept_offsets
 from textgraph.core.run import Progress
 from textgraph.features.contrastive import contrastive_table
 from textgraph.features.lsa import latent_table
 from textgraph.features.projection import Projection
-from textgraph.features.spelling import Spellings, spell
 from textgraph.features.tfidf import Tfidf, inverse_frequency
-from textgraph.features.words import Vocabulary, is_content, kept_offsets, sublinear_tfidf, word_counts
-from textgraph.store import stored
+from textgraph.features.words import Vocabulary, is_content, sublinear_tfidf
 from textgraph.text import PUNCTUATION, Keywords, Tokens
+from textgraph.text.tokens import word_counts
 
 LEARNT = ("topics", "lsa")
 SOURCES = ("tfidf", "words", "keywords", "shared-keywords", *LEARNT, "word2vec", "bilstm", "encoder")
 
 
-@stored("featuriser")
 @dataclass
 class Featuriser:
     vocabulary: Vocabulary
@@ -33,18 +32,18 @@ class Featuriser:
     @classmethod
     def fit(cls, tokens: Tokens, links: csr_array | None, seed: int, progress: Progress) -> "Featuriser":
         progress("Counting terms", 0)
-        spellings, tfidf = spell(tokens.words), Tfidf.fit(tokens)
-        wide, counts = tfidf(tokens, spellings), word_counts(tokens, tokens.kinds != PUNCTUATION)
+        tfidf = Tfidf.fit(tokens)
+        wide, counts = tfidf(tokens), word_counts(tokens, tokens.kinds != PUNCTUATION)
         idf = inverse_frequency(np.bincount(counts.indices, minlength=counts.shape[1]), len(tokens))
         words = sublinear_tfidf(counts, idf)
-        projections = learn_projections(wide, words, tfidf.of_words(spellings), links, seed, progress)
+        projections = learn_projections(wide, words, tfidf.of_words(tokens.spellings), links, seed, progress)
         return cls(Vocabulary.fit(tokens), tfidf, projections)
 
-    def __call__(self, tokens: Tokens, spellings: Spellings, keywords: Keywords, sources: Collection[str]) -> Nodes:
+    def __call__(self, tokens: Tokens, keywords: Keywords, sources: Collection[str]) -> Nodes:
         """Return the lexical sources, and whichever of the others are named. The encoder's is added apart."""
-        content, columns = is_content(tokens), self.vocabulary.columns(tokens.words)
+        content, columns = is_content(tokens), self.vocabulary.columns(tokens.spellings)
         features: dict[str, Matrix] = {
-            "tfidf": self.tfidf(tokens, spellings),
+            "tfidf": self.tfidf(tokens),
             "words": self.vocabulary.weigh(self.vocabulary.renumber(word_counts(tokens, content), columns)),
             "shared-keywords": unit_rows(self.vocabulary.renumber(keywords.shared, columns)),
         }

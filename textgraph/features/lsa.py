@@ -13,7 +13,10 @@ _DAMPING = 0.25  # without it, the commonest terms take the first directions
 
 
 def latent_table(rows: csr_array, seed: int) -> np.ndarray:
-    """Return terms x dimensions: the top right singular vectors, by randomised subspace iteration."""
+    """Return terms x dimensions: the top right singular vectors, by randomised subspace iteration.
+
+    scikit-learn's `randomized_svd` does the same in twice the time, after an import that takes as long again.
+    """
     rows = rows[:: 1 + rows.shape[0] // _MAX_ROWS]
     damping = floats(np.maximum(rows.sum(0), 1e-3) ** -_DAMPING)
     rows = unit_rows(with_data(rows, rows.data * damping[rows.indices]))

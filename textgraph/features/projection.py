@@ -7,12 +7,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textgraph.core.linalg import floats, product, unit_rows
-from textgraph.store import stored
 
 _CENTRE_ROWS = 50_000
 
 
-@stored("projection")
 @dataclass
 class Projection:
     source: str

@@ -7,16 +7,14 @@ from scipy.sparse import csr_array
 
 from textgraph.core.jit import kernel
 from textgraph.core.linalg import unit_rows, with_data
-from textgraph.features.spelling import Spellings, spell
-from textgraph.store import stored
 from textgraph.text import PUNCTUATION, Tokens
+from textgraph.text.spelling import Spellings
 
 _WORD_SHARE = 0.25
 _MAX_TERMS = 250_000
 _SMALL_CORPUS = 2_000  # below this many rows, a term that only one row has is worth its room
 
 
-@stored("tfidf")
 @dataclass
 class Tfidf:
     terms: np.ndarray  # sorted hashes; a term's position is its column
@@ -28,23 +26,23 @@ class Tfidf:
 
     @classmethod
     def fit(cls, tokens: Tokens) -> "Tfidf":
-        spellings = spell(tokens.words)
-        joints, joined = _joints(tokens, spellings)
+        spellings = tokens.spellings
+        joints, joined = _joints(tokens)
         terms = _distinct(np.concatenate([spellings.terms, joints[joined]]))
-        counts = np.bincount(_count(terms, tokens, spellings).indices, minlength=len(terms))
+        counts = np.bincount(_count(terms, tokens).indices, minlength=len(terms))
         kept = np.sort(np.argsort(-counts, kind="stable")[:_MAX_TERMS])
         fewest_rows = 1 if len(tokens) < _SMALL_CORPUS else 2
         kept = kept[counts[kept] >= fewest_rows]
-        whole = np.isin(terms[kept], spellings.terms[spellings.offsets[:-1]])
+        whole = np.isin(terms[kept], spellings.whole)
         return cls(terms[kept], whole, counts[kept].astype(np.int32), len(tokens), fewest_rows, _WORD_SHARE)
 
     @property
     def idf(self) -> np.ndarray:
         return inverse_frequency(self.counts, self.rows)
 
-    def __call__(self, tokens: Tokens, spellings: Spellings) -> csr_array:
+    def __call__(self, tokens: Tokens) -> csr_array:
         """Each row has length 1, of which whole words have a fixed share."""
-        counts = _count(self.terms, tokens, spellings)
+        counts = _count(self.terms, tokens)
         if not len(self.terms) == len(self.whole) == len(self.counts):
             raise ValueError("the vocabulary's arrays differ in length")
         _weigh(counts.indptr, counts.indices, counts.data, self.idf, self.whole, self.word_share)
@@ -54,7 +52,7 @@ class Tfidf:
         """Words x terms: what each word alone is made of. Its own term and its n-grams each have length 1."""
         columns = _find(self.terms, spellings.terms)
         found = csr_array(
-            (columns >= 0, columns.clip(0), spellings.offsets),
+            (columns >= 0, columns.clip(0), spellings.offsets.copy()),
             (len(spellings.chinese), max(len(self.terms), 1)),
             np.float32,
         )
@@ -79,16 +77,16 @@ def _distinct(values: np.ndarray) -> np.ndarray:
     return values[np.append(True, values[1:] != values[:-1])[: len(values)]]
 
 
-def _joints(tokens: Tokens, spellings: Spellings) -> tuple[np.ndarray, np.ndarray]:
+def _joints(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
     """For each token, the term that spans it and the one before, and whether there is such a term."""
     wordlike = tokens.kinds != PUNCTUATION
     joined = wordlike & np.roll(wordlike, 1)
     joined[tokens.offsets[tokens.offsets < len(joined)]] = False
-    return spellings.across(np.roll(tokens.ids, 1), tokens.ids), joined
+    return tokens.spellings.across(np.roll(tokens.ids, 1), tokens.ids), joined
 
 
-def _count(terms: np.ndarray, tokens: Tokens, spellings: Spellings) -> csr_array:
-    joints, joined = _joints(tokens, spellings)
+def _count(terms: np.ndarray, tokens: Tokens) -> csr_array:
+    spellings, (joints, joined) = tokens.spellings, _joints(tokens)
     joint_columns = np.where(joined, _find(terms, joints), np.int32(-1))
     columns = _find(terms, spellings.terms)
     by_row = np.diff(np.append(0, np.cumsum(np.diff(spellings.offsets)[tokens.ids] + 1))[tokens.offsets])

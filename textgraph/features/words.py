@@ -1,35 +1,42 @@
 """The corpus's content words, and their TF-IDF: the narrow lexical source that graphs are built from."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from textgraph.core.linalg import unit_rows, with_data
+from textgraph.core.ragged import kept_offsets
 from textgraph.features.tfidf import inverse_frequency
-from textgraph.store import stored
 from textgraph.text import PUNCTUATION, STOP, Tokens
+from textgraph.text.spelling import Spellings
+from textgraph.text.tokens import document_counts
+from textgraph.text.word_index import WordIndex
 
 _MAX_WORDS = 500_000
 
 
-@stored("vocabulary")
 @dataclass
 class Vocabulary:
-    words: list[str]
+    words: WordIndex  # a word's number is its column
     idf: np.ndarray
 
     @classmethod
     def fit(cls, tokens: Tokens) -> "Vocabulary":
-        counts = np.bincount(word_counts(tokens, is_content(tokens)).indices, minlength=len(tokens.words))
-        kept = np.argsort(-counts, kind="stable")[: min(_MAX_WORDS, np.count_nonzero(counts))]
-        return cls([tokens.words[word] for word in kept.tolist()], inverse_frequency(counts[kept], len(tokens)))
+        counts, hashes = document_counts(tokens, is_content(tokens)), tokens.spellings.whole
+        # Ties fall by hash, since the order of first appearance would retell the texts.
+        kept = np.lexsort((hashes, -counts))[: min(_MAX_WORDS, np.count_nonzero(counts))]
+        return cls(WordIndex(hashes[kept]), inverse_frequency(counts[kept], len(tokens)))
 
-    def columns(self, words: list[str]) -> np.ndarray:
+    def columns(self, spellings: Spellings) -> np.ndarray:
         """Each word's column, or -1."""
-        find = self._columns.get
-        return np.array([find(word, -1) for word in words], np.int32)
+        return self.words.find(spellings.whole)
+
+    def names(self, tokens: Tokens) -> list[str]:
+        """Each column's word, or "" where these tokens lack it."""
+        names, columns = np.full(len(self.words), "", object), self.columns(tokens.spellings)
+        names[columns[columns >= 0]] = np.array(tokens.words, object)[columns >= 0]
+        return list(names)
 
     def weigh(self, counts: csr_array) -> csr_array:
         return sublinear_tfidf(counts, self.idf)
@@ -42,10 +49,6 @@ class Vocabulary:
         result.sort_indices()
         return result
 
-    @cached_property
-    def _columns(self) -> dict[str, int]:
-        return {word: column for column, word in enumerate(self.words)}
-
 
 def sublinear_tfidf(counts: csr_array, idf: np.ndarray) -> csr_array:
     return unit_rows(with_data(counts, (1 + np.log(counts.data)) * idf[counts.indices]))
@@ -53,18 +56,3 @@ def sublinear_tfidf(counts: csr_array, idf: np.ndarray) -> csr_array:
 
 def is_content(tokens: Tokens) -> np.ndarray:
     return (tokens.kinds != PUNCTUATION) & (tokens.kinds != STOP)
-
-
-def word_counts(tokens: Tokens, counted: np.ndarray) -> csr_array:
-    """Rows x the batch's words: how often each occurs among the counted tokens."""
-    ids = tokens.ids[counted]
-    counts = csr_array(
-        (np.ones(len(ids), np.float32), ids, kept_offsets(tokens.offsets, counted)), (len(tokens), len(tokens.words))
-    )
-    counts.sum_duplicates()
-    return counts
-
-
-def kept_offsets(offsets: np.ndarray, kept: np.ndarray) -> np.ndarray:
-    """Where each row starts once only the kept entries are left."""
-    return np.append(np.int32(0), np.cumsum(kept, dtype=np.int32))[offsets]

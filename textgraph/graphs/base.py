@@ -8,7 +8,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textgraph.core.nodes import Nodes
-from textgraph.store import stored
 
 
 class Linker(Protocol):
@@ -20,13 +19,11 @@ class Linker(Protocol):
 
 @dataclass
 class Context:
-    words: list[str] | None = None  # the columns of features["words"]
-    word_vectors: np.ndarray | None = None  # one for each of those words
+    word_vectors: np.ndarray | None = None  # one for each column of features["words"]
     synonyms: list[list[int]] = field(default_factory=list)  # the user's groups, as those columns
     note: Callable[[str], None] = lambda text: None  # shows the user a line
 
 
-@stored("alias")
 @dataclass
 class Alias:
     """Another graph, under a second name."""

@@ -10,7 +10,6 @@ from textgraph.core.linalg import unit_rows
 from textgraph.core.nodes import Nodes
 from textgraph.graphs.base import Context
 from textgraph.graphs.neighbours import Index, index_of, search, undirected
-from textgraph.store import stored
 
 _MAX_DEGREE = 64
 
@@ -25,7 +24,6 @@ class Settings:
             raise TextGraphError("neighbours must be from 1 to 100")
 
 
-@stored("similar-behaviour")
 @dataclass
 class SimilarBehaviour:
     source: str

@@ -6,23 +6,20 @@ from functools import cached_property
 import numpy as np
 
 from textgraph.core.jit import kernel, spans
-from textgraph.core.linalg import floats, unit_rows
-from textgraph.core.simd import dot
+from textgraph.core.linalg import dot, floats, unit_rows
 from textgraph.graphs.ranking import new_lists, offer
-from textgraph.store import stored
 
 EXACT_ROWS = 20_000
 _CELL_ROWS = 400
-_PROBES = 16
 _TILE = 32  # queries that read a cell's keys together, while they are in the cache
 
 
-@stored("cells")
 @dataclass
 class Cells:
     keys: np.ndarray
     centres: np.ndarray
     homes: np.ndarray  # each key's cell
+    probes: int = 16  # cells that a query searches
 
     @classmethod
     def fit(cls, keys: np.ndarray, exact_rows: int = EXACT_ROWS) -> "Cells":
@@ -41,7 +38,7 @@ class Cells:
         queries, count = floats(queries), len(self.centres)
         if len(self.homes) != len(self.keys) or self.centres.shape[1] != self.keys.shape[1]:
             raise ValueError("the index's arrays do not fit each other")
-        probed, closeness = new_lists(len(queries), min(_PROBES, count))
+        probed, closeness = new_lists(len(queries), min(self.probes, count))
         closeness[:] = -np.inf
         _scan(
             queries,

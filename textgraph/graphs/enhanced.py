@@ -8,7 +8,6 @@ from textgraph.core.nodes import Nodes
 from textgraph.graphs import behaviour
 from textgraph.graphs.base import Context
 from textgraph.graphs.behaviour import SimilarBehaviour, needs
-from textgraph.store import stored
 
 __all__ = ["Settings", "fit", "needs"]
 
@@ -18,7 +17,6 @@ class Settings(behaviour.Settings):
     neighbours: int = 1
 
 
-@stored("enhanced")
 @dataclass
 class Enhanced:
     added: SimilarBehaviour

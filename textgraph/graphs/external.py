@@ -11,7 +11,6 @@ from textgraph.core.nodes import Nodes
 from textgraph.features.tfidf import inverse_frequency
 from textgraph.graphs.base import Context
 from textgraph.graphs.neighbours import Index, index_of, nearest, search, strongest, undirected
-from textgraph.store import stored
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,6 @@ class Settings:
             )
 
 
-@stored("external-words")
 @dataclass
 class ExternalWords:
     """Takes a row's words to its keywords, and on to the external nodes that those reach."""
@@ -41,7 +39,6 @@ class ExternalWords:
         return unit_rows(_keywords(rows, self.rarity, self.keywords) @ self.similar)
 
 
-@stored("external-nodes")
 @dataclass
 class ExternalNodes:
     source: str

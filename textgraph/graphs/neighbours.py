@@ -16,7 +16,8 @@ Index = Postings | Cells
 
 def index_of(keys: Matrix, depth: int = THOROUGH) -> Index:
     """`depth` is how many keys a search of sparse rows visits for each of a query's entries."""
-    return Postings(keys, depth) if isinstance(keys, csr_array) else Cells.fit(floats(keys))
+    # Sorted, since a row's entries may come in the order of its words.
+    return Postings(keys.sorted_indices(), depth) if isinstance(keys, csr_array) else Cells.fit(floats(keys))
 
 
 def search(index: Index, queries: Matrix, k: int, skip_self: bool = False) -> csr_array:

@@ -9,12 +9,10 @@ from scipy.sparse import csr_array
 from textgraph.core.jit import kernel
 from textgraph.core.linalg import each_entry, floats
 from textgraph.graphs.ranking import offer
-from textgraph.store import stored
 
 THOROUGH = 4_096
 
 
-@stored("postings")
 @dataclass
 class Postings:
     """A query visits about `depth` keys for each entry, heaviest first. The search is exact when that is all of them.

@@ -8,7 +8,6 @@ from textgraph.core.errors import TextGraphError
 from textgraph.core.nodes import Nodes
 from textgraph.graphs.base import Context
 from textgraph.graphs.neighbours import Index, index_of, search, undirected
-from textgraph.store import stored
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,6 @@ class Settings:
             raise TextGraphError("neighbours must be from 1 to 1,000, and depth from 1 to 100,000")
 
 
-@stored("similar-rows")
 @dataclass
 class SimilarRows:
     source: str

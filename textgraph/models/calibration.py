@@ -7,7 +7,6 @@ import numpy as np
 
 from textgraph.core.linalg import probabilities
 from textgraph.models.metrics import decide
-from textgraph.store import stored
 
 PRECISION = 0.95
 _USUAL_THRESHOLD = 0.8  # where too few held-out rows say otherwise
@@ -21,7 +20,6 @@ class Decisions:
     confidence: np.ndarray  # the chance that a row's whole choice is right
 
 
-@stored("calibration")
 @dataclass
 class Calibration:
     multi: bool

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textgraph.core.nodes import Labels
+from textgraph.core.nodes import Supervision
 
 _FOLDS = 5
 _ENOUGH_HELD_OUT = 2_500
@@ -13,19 +13,19 @@ _MAX_HELD_OUT = 10_000
 
 @dataclass
 class Fold:
-    taught: np.ndarray  # positions in `labels.known`
+    train: np.ndarray  # positions in `labels.known`
     held_out: np.ndarray  # corpus rows
 
 
-def rotations(labels: Labels, seed: int, every_row: bool = False) -> list[Fold]:
-    """Return as many folds as it takes to hold out enough rows, then one that is taught every label.
+def cross_validation_folds(labels: Supervision, seed: int, every_row: bool = False) -> list[Fold]:
+    """Return as many folds as it takes to hold out enough rows, then one that trains on every label.
 
     A benchmark has held-out rows of its own, so one fold serves for both.
     """
     if labels.validation is not None:
         return [Fold(np.arange(len(labels.known)), labels.validation)]
     count = _FOLDS if every_row else max(_FOLDS, len(labels.known) // _MAX_HELD_OUT)
-    fold = folds(labels, count, seed)
+    fold = assign_folds(labels, count, seed)
     sizes = np.bincount(fold[fold >= 0], minlength=count)
     used = np.flatnonzero(
         (sizes > 0) & (sizes < len(fold)) & (every_row | (np.cumsum(sizes) - sizes < _ENOUGH_HELD_OUT))
@@ -33,7 +33,7 @@ def rotations(labels: Labels, seed: int, every_row: bool = False) -> list[Fold]:
     return [Fold(np.flatnonzero(fold != number), labels.known[fold == number]) for number in [*used, count]]
 
 
-def folds(labels: Labels, count: int, seed: int) -> np.ndarray:
+def assign_folds(labels: Supervision, count: int, seed: int) -> np.ndarray:
     """Return a fold for each of `labels.known`, or -1 for a row that is never held out.
 
     Classes spread evenly over the folds and repeats of a text share one. A class's only example is never

@@ -6,16 +6,15 @@ import numpy as np
 
 from textgraph.core.errors import TextGraphError
 from textgraph.core.jit import in_threads
-from textgraph.core.nodes import Labels, Nodes
+from textgraph.core.nodes import Nodes, Supervision
 from textgraph.core.recipe import Recipe, settings
 from textgraph.core.run import Run
-from textgraph.models.base import Fitted
-from textgraph.models.folds import Fold, rotations
-from textgraph.models.svm import Design, Lessons, LinearScores
-from textgraph.store import stored
+from textgraph.models.base import Fitted, Scorer
+from textgraph.models.folds import Fold, cross_validation_folds
+from textgraph.models.svm import DesignMatrix, LinearScores, Samples
 
 SPARSE_SOURCES = ("tfidf", "words", "keywords", "shared-keywords")
-_SHARPNESS = 8  # turns scores into logits of about the right size; calibration does the rest
+SHARPNESS = 8  # turns scores into logits of about the right size; calibration does the rest
 _PASSES = 12
 
 
@@ -28,17 +27,17 @@ class Settings:
             raise TextGraphError("cost must be above 0")
 
 
-@stored("linear")
 @dataclass
-class Linear:
+class Linear(Scorer):
     scores: LinearScores
+    sharpness: float = SHARPNESS
 
     def logits(self, new: Nodes, device: str = "auto") -> np.ndarray:
-        return as_logits(self.scores(new))
+        return self.sharpness * (self.scores(new) - 0.5)
 
 
 def as_logits(scores: np.ndarray) -> np.ndarray:
-    return _SHARPNESS * (scores - 0.5)
+    return SHARPNESS * (scores - 0.5)
 
 
 def sparse_source(recipe: Recipe) -> str:
@@ -62,10 +61,13 @@ def check(recipe: Recipe, kind: type = Settings) -> None:
         raise TextGraphError(f"[training] has the key {key!r}, but that table is only for the torch architectures.")
 
 
-def fit(recipe: Recipe, corpus: Nodes, labels: Labels, run: Run) -> Fitted:
-    cost, folds = settings(Settings, recipe.model, "[model]").cost, rotations(labels, run.seed, run.hold_out_all)
+def fit(recipe: Recipe, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
+    cost, folds = (
+        settings(Settings, recipe.model, "[model]").cost,
+        cross_validation_folds(labels, run.seed, run.hold_out_all),
+    )
     scales = dict.fromkeys(dense_sources(recipe, corpus), 0.5)
-    design = Design([(corpus, labels.known)], sparse_source(recipe), scales, bias=1)
+    design = DesignMatrix([(corpus, labels.known)], sparse_source(recipe), scales, bias=1)
     run.progress("Training", 0)
     readers = in_threads(lambda fold: fit_svm(design, labels, fold, run.seed, cost), folds)
     logits = np.vstack(
@@ -76,20 +78,22 @@ def fit(recipe: Recipe, corpus: Nodes, labels: Labels, run: Run) -> Fitted:
     return Fitted(scorer, scorer.logits(corpus), held_out, logits, baseline_logits=logits)
 
 
-def baseline_logits(corpus: Nodes, labels: Labels, held_out: np.ndarray, seed: int) -> np.ndarray:
+def baseline_logits(corpus: Nodes, labels: Supervision, held_out: np.ndarray, seed: int) -> np.ndarray:
     """Score the held-out rows with an SVM that learnt from all the other labels."""
     design, fold = (
-        Design([(corpus, labels.known)], "tfidf", {}, bias=1),
+        DesignMatrix([(corpus, labels.known)], "tfidf", {}, bias=1),
         Fold(np.flatnonzero(~np.isin(labels.known, held_out)), held_out),
     )
     return as_logits(fit_svm(design, labels, fold, seed)(corpus.take(held_out)))
 
 
-def fit_svm(design: Design, labels: Labels, fold: Fold, seed: int, cost: float = Settings.cost) -> LinearScores:
+def fit_svm(
+    design: DesignMatrix, labels: Supervision, fold: Fold, seed: int, cost: float = Settings.cost
+) -> LinearScores:
     """The design's first rows are the known ones. With several labels a row, rare labels weigh as much as common."""
-    targets = labels.targets[labels.known[fold.taught]]
-    costs = cost * rarity(targets) if labels.multi else cost
-    return design.fit(Lessons(fold.taught, targets, costs, certain=True), 0.5, passes(len(targets)), seed)
+    targets = labels.targets[labels.known[fold.train]]
+    weights = cost * rarity(targets) if labels.multi else cost
+    return design.fit(Samples(fold.train, targets, weights, hinge=True), 0.5, passes(len(targets)), seed)
 
 
 def passes(rows: int) -> int:

@@ -18,12 +18,12 @@ class Scores:
     support: np.ndarray
 
 
-def score(truth: np.ndarray, said: np.ndarray, weights: np.ndarray | None = None) -> Scores:
+def score(truth: np.ndarray, predicted: np.ndarray, weights: np.ndarray | None = None) -> Scores:
     weights = np.ones(len(truth)) if weights is None else weights
-    hits, true, claimed = (weights @ rows for rows in (truth & said, truth, said))
+    hits, true, claimed = (weights @ rows for rows in (truth & predicted, truth, predicted))
     f1 = _percent(2 * hits, true + claimed)
     return Scores(
-        float(_percent(weights @ (truth == said).all(1), weights.sum())),
+        float(_percent(weights @ (truth == predicted).all(1), weights.sum())),
         float(_percent(2 * hits.sum(), true.sum() + claimed.sum())),
         float(f1[true > 0].mean()) if true.any() else 0.0,
         _percent(hits, claimed),
@@ -47,3 +47,9 @@ def decide(logits: np.ndarray, multi: bool) -> np.ndarray:
 
 def _percent(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
     return 100 * part / np.maximum(whole, 1e-12)
+
+
+def class_weights(targets: np.ndarray, class_prior: np.ndarray) -> np.ndarray:
+    """Weights, with mean 1, under which these rows' classes follow a class prior."""
+    weights = targets @ (class_prior / np.maximum(targets.sum(0), 1))
+    return weights * len(weights) / max(weights.sum(), 1e-12)

@@ -1,7 +1,7 @@
 """One linear model for each class, fitted together by dual coordinate descent.
 
-For each class it minimises `sum_t w_t^2 / emphasis_t + sum_i cost_i (score_i - target_i)^2`. A labelled row pays
-nothing for overshooting its 0 or 1, which makes this a squared-hinge SVM; a guessed target is fitted both ways.
+For each class it minimises `sum_t w_t^2 / variance_t + sum_i sample_weight_i (score_i - target_i)^2`. A labelled row
+pays nothing for overshooting its 0 or 1, which makes this a squared-hinge SVM; a pseudo-label is fitted both ways.
 """
 
 from dataclasses import dataclass
@@ -10,13 +10,10 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from textgraph.core.jit import kernel
-from textgraph.core.linalg import floats, product, row_dots, squared_lengths, with_data
+from textgraph.core.linalg import add_scaled, dot, floats, product, row_dots, squared_lengths, with_data
 from textgraph.core.nodes import Nodes
-from textgraph.core.simd import add_scaled, dot
-from textgraph.store import stored
 
 
-@stored("linear-scores")
 @dataclass
 class LinearScores:
     """Scores near 1 for a row's classes and near 0 for the others."""
@@ -34,23 +31,23 @@ class LinearScores:
 
 
 @dataclass
-class Lessons:
+class Samples:
     rows: np.ndarray  # positions in the design
     targets: np.ndarray  # rows x classes, from 0 to 1
-    costs: np.ndarray | float  # anything that broadcasts to the targets
-    certain: np.ndarray | bool  # whether a row's targets are labels
+    sample_weight: np.ndarray | float  # anything that broadcasts to the targets
+    hinge: np.ndarray | bool  # whether a row's targets are labels, which may be overshot
 
     @classmethod
-    def joined(cls, parts: list["Lessons"]) -> "Lessons":
+    def joined(cls, parts: list["Samples"]) -> "Samples":
         return cls(
             np.concatenate([part.rows for part in parts]),
             np.vstack([part.targets for part in parts], dtype=np.float32),
-            np.vstack([np.broadcast_to(part.costs, part.targets.shape) for part in parts], dtype=np.float32),
-            np.concatenate([np.full(len(part.rows), part.certain) for part in parts]),
+            np.vstack([np.broadcast_to(part.sample_weight, part.targets.shape) for part in parts], dtype=np.float32),
+            np.concatenate([np.full(len(part.rows), part.hinge) for part in parts]),
         )
 
 
-class Design:
+class DesignMatrix:
     """The rows that may be learnt from: one sparse source, and dense ones at given scales."""
 
     def __init__(
@@ -65,25 +62,28 @@ class Design:
             self.dense[:, start:end] *= scale
 
     def fit(
-        self, lessons: Lessons, origin: float, passes: int, seed: int, emphasis: np.ndarray | None = None
+        self, samples: Samples, origin: float, passes: int, seed: int, variances: np.ndarray | None = None
     ) -> LinearScores:
-        """`origin` is the score that the penalty pulls towards. `emphasis` is terms x 1, or terms x classes."""
-        sparse, classes = self.sparse, lessons.targets.shape[1]
-        emphasis = np.ones((sparse.shape[1], 1), np.float32) if emphasis is None else floats(emphasis)
-        lengths = product(with_data(sparse, sparse.data**2), emphasis) + squared_lengths(self.dense)[:, None]
-        costs = floats(np.broadcast_to(lessons.costs, lessons.targets.shape))
+        """`origin` is the score that the penalty pulls towards.
+
+        `variances` are the terms' prior variances: terms x 1, or terms x classes.
+        """
+        sparse, classes = self.sparse, samples.targets.shape[1]
+        variances = np.ones((sparse.shape[1], 1), np.float32) if variances is None else floats(variances)
+        lengths = product(with_data(sparse, sparse.data**2), variances) + squared_lengths(self.dense)[:, None]
+        sample_weight = floats(np.broadcast_to(samples.sample_weight, samples.targets.shape))
         terms = np.zeros((sparse.shape[1], classes), np.float32)
         dense = np.zeros((classes, self.dense.shape[1]), np.float32)
-        design = sparse.indptr, sparse.indices, sparse.data, self.dense, emphasis, lengths
-        taught = (
-            lessons.rows.astype(np.int64),
-            floats(lessons.targets - origin),
-            costs,
-            np.full(len(costs), lessons.certain),
+        design = sparse.indptr, sparse.indices, sparse.data, self.dense, variances, lengths
+        training = (
+            samples.rows.astype(np.int64),
+            floats(samples.targets - origin),
+            sample_weight,
+            np.full(len(sample_weight), samples.hinge),
         )
-        duals, random = np.zeros(costs.shape, np.float32), np.random.default_rng(seed)
+        duals, random = np.zeros(sample_weight.shape, np.float32), np.random.default_rng(seed)
         for _ in range(passes):
-            _descend(design, taught, random.permutation(len(duals)), duals, terms, dense)
+            _descend(design, training, random.permutation(len(duals)), duals, terms, dense)
         blocks = zip(self.scales.items(), np.split(dense, self.bounds[1:], axis=1), strict=False)
         by_source = {source: floats(scale * block) for (source, scale), block in blocks}
         return LinearScores(self.sparse_source, terms, by_source, floats(origin + self.bias * dense[:, -1]))
@@ -91,24 +91,24 @@ class Design:
 
 @kernel
 def _descend(
-    design: tuple, taught: tuple, order: np.ndarray, duals: np.ndarray, terms: np.ndarray, dense: np.ndarray
+    design: tuple, training: tuple, order: np.ndarray, duals: np.ndarray, terms: np.ndarray, dense: np.ndarray
 ) -> None:
-    indptr, indices, data, vectors, emphasis, lengths = design
-    rows, targets, costs, certain = taught
-    (classes, width), shared = dense.shape, emphasis.shape[1] == 1
+    indptr, indices, data, vectors, variances, lengths = design
+    rows, targets, sample_weight, hinge = training
+    (classes, width), shared = dense.shape, variances.shape[1] == 1
     scores, steps = np.zeros(classes, np.float32), np.zeros(classes, np.float32)
-    for lesson in order:
-        row, moved = rows[lesson], False
+    for sample in order:
+        row, moved = rows[sample], False
         scores[:] = 0
         for at in range(indptr[row], indptr[row + 1]):
             add_scaled(scores, 0, terms, indices[at] * classes, data[at], classes)
         for label in range(classes):
-            target, cost, dual = targets[lesson, label], costs[lesson, label], duals[lesson, label]
+            target, weight, dual = targets[sample, label], sample_weight[sample, label], duals[sample, label]
             error = target - scores[label] - dot(vectors, row * width, dense, label * width, width)
-            updated = dual + (error * cost - dual) / (lengths[row, 0 if shared else label] * cost + 1)
-            if certain[lesson] and updated * target < 0:
+            updated = dual + (error * weight - dual) / (lengths[row, 0 if shared else label] * weight + 1)
+            if hinge[sample] and updated * target < 0:
                 updated = 0
-            steps[label], duals[lesson, label] = updated - dual, updated
+            steps[label], duals[sample, label] = updated - dual, updated
             if steps[label]:
                 add_scaled(dense, label * width, vectors, row * width, steps[label], width)
                 moved = True
@@ -116,7 +116,7 @@ def _descend(
             for at in range(indptr[row], indptr[row + 1]):
                 term, value = indices[at], data[at]
                 if shared:
-                    add_scaled(terms, term * classes, steps, 0, value * emphasis[term, 0], classes)
+                    add_scaled(terms, term * classes, steps, 0, value * variances[term, 0], classes)
                 else:
                     for label in range(classes):
-                        terms[term, label] += value * emphasis[term, label] * steps[label]
+                        terms[term, label] += value * variances[term, label] * steps[label]

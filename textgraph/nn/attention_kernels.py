@@ -7,8 +7,9 @@ hash. `values` is nodes x heads x width. `sent` and `received`, nodes x heads, a
 import numpy as np
 
 from textgraph.core.jit import kernel
-from textgraph.core.simd import add_scaled, dot, prefetch
+from textgraph.core.linalg import add_scaled, dot
 from textgraph.nn.dropout import survives
+from textgraph.nn.prefetch import prefetch
 
 Array = np.ndarray
 _AHEAD, _CACHE_LINE = 4, 16  # edges; floats
@@ -136,7 +137,7 @@ def _leaky(score: np.float32, slope: np.float32) -> np.float32:
 
 @kernel
 def _exp(power: np.float32) -> np.float32:
-    """exp of a power that is at most about 0, to float32's precision. Unlike the C library's, it vectorises."""
+    """exp of a power that is at most about 0, to float32's precision. The C library's makes a pass a quarter slower."""
     twos = max(power, np.float32(-80)) * np.float32(1.4426950408889634)
     whole = np.floor(twos + np.float32(0.5))
     rest = (twos - whole) * np.float32(0.6931471805599453)

@@ -5,26 +5,27 @@ from dataclasses import astuple, dataclass, field
 from functools import partial
 from hashlib import blake2b
 from itertools import pairwise
+from secrets import token_hex
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from textgraph import __version__
+from textgraph.core.labels import RowLabels
 from textgraph.core.run import Run
 from textgraph.corpus import Columns, Corpus
 from textgraph.features.encoder import Encoder
 from textgraph.features.featuriser import Featuriser
 from textgraph.graphs import Context, Linker, link_corpus
 from textgraph.graphs.links import corpus_links
-from textgraph.pipeline.stages import Reading, Stages, digests
+from textgraph.pipeline.stages import Featurised, Stages, digests
 from textgraph.pipeline.workers import Workers, open_workers
-from textgraph.store import stored
 from textgraph.text import PUNCTUATION, KeywordExtractor, Tokenizer, Tokens
+from textgraph.text.identifiers import holds_identifier
 
 _BATCH_ROWS, _BATCH_CHARS = 10_000, 1_000_000
 
 
-@stored("analysis")
 @dataclass
 class Analysis:
     """All that depends on the texts and links alone."""
@@ -37,23 +38,29 @@ class Analysis:
     edges: dict[str, csr_array] = field(default_factory=dict)
     linkers: dict[str, Linker] = field(default_factory=dict)
 
-    def read(self, sources: Collection[str], stages: Stages | None = None) -> Reading:
-        reading = (stages or self.stages).read_tokens(self.tokens, sources, self.embeddings, own_corpus=True)
-        reading.nodes.edges = dict(self.edges)
-        return reading
+    @property
+    def words(self) -> list[str]:
+        """The columns of the `words` features. Only a build can name them."""
+        return self.stages.featuriser.vocabulary.names(self.tokens)
+
+    def featurise(self, sources: Collection[str], stages: Stages | None = None) -> Featurised:
+        featurised = (stages or self.stages).featurise_tokens(self.tokens, sources, self.embeddings, own_corpus=True)
+        featurised.nodes.edges = dict(self.edges)
+        return featurised
 
 
-@stored("build")
 @dataclass
 class Build:
     ids: list[str]
     texts: list[str]
-    labels: list[str]  # each row's labels, joined by "|"
+    labels: RowLabels
     digests: np.ndarray
     synonyms: list[list[str]]
     columns: Columns
     analysis: Analysis
     origin: str = ""  # the corpus's path, which no output may replace
+    other_columns: dict[str, list[str]] = field(default_factory=dict)  # the user's, such as dates
+    stamp: str = field(default_factory=token_hex)  # tells it from other builds; once saved, its file's
 
 
 @dataclass(frozen=True)
@@ -66,7 +73,10 @@ class BuildOptions:
 
 def build(corpus: Corpus, options: BuildOptions, run: Run, earlier: Build | None = None) -> Build:
     """Analyse a corpus. An earlier build lends all its work if only labels changed, and otherwise its embeddings."""
-    tokenizer = Tokenizer(options.tokenizer, corpus.userdict, corpus.stopwords, options.ltp_model)
+    labels = RowLabels.of(corpus.labels)
+    userdict = [entry for entry in corpus.userdict if not holds_identifier(entry[0])]  # masking comes first
+    stopwords = [word for word in corpus.stopwords if not holds_identifier(word)]
+    tokenizer = Tokenizer(options.tokenizer, userdict, stopwords, options.ltp_model)
     encoder = Encoder(options.encoder) if options.encoder else None
     hashes, links = digests(corpus.texts), corpus_links(corpus.links, len(corpus.texts))
     choices = repr((__version__, astuple(tokenizer), encoder and encoder.identity(), run.seed)).encode(
@@ -83,8 +93,16 @@ def build(corpus: Corpus, options: BuildOptions, run: Run, earlier: Build | None
             embeddings = _embed(encoder, corpus.texts, hashes, earlier, workers, run) if encoder else None
             tokens = tokenise(tokenizer, corpus.texts, workers, run)
         analysis = _analyse(fingerprint, tokenizer, tokens, encoder, embeddings, links, run)
-    labels = ["|".join(row) for row in corpus.labels]
-    return Build(corpus.ids, corpus.texts, labels, hashes, corpus.synonyms, corpus.columns, analysis)
+    return Build(
+        corpus.ids,
+        corpus.texts,
+        labels,
+        hashes,
+        corpus.synonyms,
+        corpus.columns,
+        analysis,
+        other_columns=corpus.other_columns,
+    )
 
 
 def tokenise(tokenizer: Tokenizer, texts: Sequence[str], workers: Workers, run: Run) -> Tokens:
@@ -144,7 +162,7 @@ def _analyse(
         fingerprint, stages, tokens, _repeats(tokens), embeddings, {"links": links} if links.nnz else {}
     )
     run.progress("Finding neighbours", 0)
-    nodes = analysis.read(["encoder"]).nodes
+    nodes = analysis.featurise(["encoder"]).nodes
     analysis.linkers = link_corpus(nodes, ["keyword", "knn", "encoder"], {}, Context())
     analysis.edges = nodes.edges
     return analysis

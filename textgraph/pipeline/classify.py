@@ -1,10 +1,11 @@
-"""Stream a file's rows through a model."""
+"""Run a file's rows, or a list of texts, through a model."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 from scipy.sparse import csr_array
 
+from textgraph.core.jit import spans
 from textgraph.corpus import Batch, Rows
 from textgraph.pipeline.model import Model, Predictions
 from textgraph.pipeline.new_links import NewLinks
@@ -20,6 +21,14 @@ def classify(
     jobs = ((batch, (batch.texts, links and links.edges(batch.ids))) for batch in rows)
     with open_workers(scheduler) as workers:
         yield from workers.map(partial(_predict, device=device), model, jobs)
+
+
+def predict(model: Model, texts: Sequence[str], links: csr_array | None = None, device: str = "auto") -> Predictions:
+    if len(texts) <= BATCH_ROWS:
+        return model.predict(texts, links, device)
+    jobs = ((None, (texts[rows], None if links is None else links[rows])) for rows in spans(len(texts), BATCH_ROWS))
+    with open_workers() as workers:
+        return Predictions.joined([part for _, part in workers.map(partial(_predict, device=device), model, jobs)])
 
 
 def _predict(model: Model, job: tuple[Sequence[str], csr_array | None], device: str) -> Predictions:

@@ -1,62 +1,80 @@
 """A trained model. It holds every stage that it was trained with, so it needs neither the corpus nor the build."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from textgraph.core.labels import SEVERAL, LabelSpace, RowLabels
 from textgraph.corpus import Columns
 from textgraph.graphs import Linker
 from textgraph.models.base import Scorer
 from textgraph.models.calibration import Calibration
-from textgraph.pipeline.labels import label_cells
-from textgraph.pipeline.stages import Reading, Stages
-from textgraph.store import stored
+from textgraph.pipeline.stages import Featurised, Stages
+from textgraph.text.identifiers import pseudonym
 
+COLUMNS = "predicted", "confidence", "review", "keywords"
 NO_EVIDENCE = "no evidence: none of its words is known"
 UNLIKE = "unlike the corpus"
 UNCERTAIN = "uncertain"
 
 
-@dataclass
-class Predictions:
-    """One entry for each text. A text with no evidence has no label, and a confidence of 0."""
+@dataclass(eq=False)
+class Predictions(dict[str, Any]):
+    """One entry for each text. A text with no evidence has no label, and a confidence of 0.
 
-    labels: list[str]  # several are joined by "|"
+    As a dict, it is the columns that `classify` adds, so a DataFrame can be made of it.
+    """
+
+    labels: list[str]  # as a table's cells
     confidence: np.ndarray
     review: list[str]  # "", or why a person should look
     keywords: list[str]
     probabilities: np.ndarray  # texts x classes
     chosen: np.ndarray  # bool, texts x classes
 
+    def __post_init__(self) -> None:
+        self.update(zip(COLUMNS, (self.labels, self.confidence, self.review, self.keywords), strict=True))
 
-@stored("record")
+    @classmethod
+    def joined(cls, parts: Sequence["Predictions"]) -> "Predictions":
+        columns = ([getattr(part, column.name) for part in parts] for column in fields(cls))
+        joined: Any = (list(chain(*some)) if isinstance(some[0], list) else np.concatenate(some) for some in columns)
+        return cls(*joined)
+
+    def runners_up(self, count: int) -> list[list[int]]:
+        """Each text's next `count` classes, likeliest first."""
+        order = np.argsort(np.where(self.chosen, 1, -self.probabilities), axis=1, kind="stable")[:, :count]
+        left = (~self.chosen).sum(1) * self.chosen.any(1)
+        return [row[:room] for row, room in zip(order.tolist(), left.tolist(), strict=True)]
+
+
 @dataclass
 class Record:
     """What training saw of the corpus. It has no texts."""
 
-    ids: list[str]
+    ids: list[str]  # see `pseudonym`
     digests: np.ndarray  # of the texts
-    labels: list[str]
+    labels: RowLabels
     logits: np.ndarray  # of every row, by the model itself
     held_out: np.ndarray  # rows
     held_out_logits: np.ndarray  # by models that had not seen those rows' labels
     baseline_logits: np.ndarray  # likewise, by the linear model
-    weights: np.ndarray  # under which the held-out rows' classes have their shares of the corpus
+    sample_weight: np.ndarray  # under which the held-out rows' classes have their shares of the corpus
     notes: list[str]
     recipe: dict[str, Any]
     seed: int
-    build: str = ""  # the stamp of the saved build that it was trained on
+    build_stamp: str = ""  # of the saved build that it was trained on
 
 
-@stored("model")
 @dataclass
 class Model:
     name: str
-    classes: list[str]
+    space: LabelSpace
     stages: Stages
     sources: list[str]
     linkers: dict[str, Linker]
@@ -66,46 +84,57 @@ class Model:
     least_familiar: float  # a text below this is unlike the corpus
     columns: Columns
     record: Record
-    label_type: str = "str"  # what Python callers get the classes back as: str, int, float or bool
+    label_type: str = "str"  # the form in which a Python caller gave the labels, and gets them back
+    label_columns: list[str] = field(default_factory=list)  # if that was a 0/1 matrix
 
-    def read(self, texts: Sequence[str], links: csr_array | None = None, device: str = "auto") -> Reading:
+    def featurise(self, texts: Sequence[str], links: csr_array | None = None, device: str = "auto") -> Featurised:
         """Make nodes of new texts. `links` is texts x corpus."""
-        reading = self.stages.read(texts, self.sources, device)
+        featurised = self.stages.featurise(texts, self.sources, device)
         if self.uses_links:
             none = csr_array((len(texts), len(self.record.ids)), dtype=np.float32)
-            reading.nodes.edges["links"] = none if links is None else links
+            featurised.nodes.edges["links"] = none if links is None else links
         for name, linker in self.linkers.items():
-            reading.nodes.edges[name] = linker.connect(reading.nodes)
-        return reading
+            featurised.nodes.edges[name] = linker.connect(featurised.nodes)
+        return featurised
 
     def predict(self, texts: Sequence[str], links: csr_array | None = None, device: str = "auto") -> Predictions:
-        reading = self.read(texts, links, device)
-        decisions = self.calibration(self.scorer.logits(reading.nodes, device))
-        evidence = reading.familiarity > 0
+        featurised = self.featurise(texts, links, device)
+        decisions = self.calibration(self.scorer.logits(featurised.nodes, device))
+        evidence = featurised.familiarity > 0
         if self.uses_links:
-            evidence |= np.diff(reading.nodes.edges["links"].indptr) > 0
+            evidence |= np.diff(featurised.nodes.edges["links"].indptr) > 0
         faults = [
             ~evidence,
-            reading.familiarity < self.least_familiar,
+            featurised.familiarity < self.least_familiar,
             decisions.confidence < self.calibration.threshold,
         ]
         review = np.array(["", NO_EVIDENCE, UNLIKE, UNCERTAIN], object)[np.select(faults, [1, 2, 3])]
         chosen = decisions.chosen & evidence[:, None]
-        labels = label_cells(chosen, self.classes)
+        labels = self.space.cells(chosen)
         return Predictions(
-            labels, decisions.confidence * evidence, list(review), reading.keywords, decisions.probabilities, chosen
+            labels, decisions.confidence * evidence, list(review), featurised.keywords, decisions.probabilities, chosen
         )
 
-    def alternatives(self, predictions: Predictions, count: int) -> list[str]:
-        """Each text's next `count` classes, likeliest first, joined by "|"."""
-        order = np.argsort(np.where(predictions.chosen, 1, -predictions.probabilities), axis=1, kind="stable")[
-            :, :count
-        ]
-        left = (~predictions.chosen).sum(1) * predictions.chosen.any(1)
-        names = np.array(self.classes, object)[order].tolist()
-        return ["|".join(row[:room]) for row, room in zip(names, left.tolist(), strict=True)]
+    def vectors(self, texts: Sequence[str], device: str = "auto") -> np.ndarray:
+        """The texts' dense feature sources, side by side."""
+        features = self.stages.featurise(texts, self.sources, device).nodes.features
+        return np.hstack(
+            [np.zeros((len(texts), 0)), *(rows for rows in features.values() if isinstance(rows, np.ndarray))]
+        )
+
+    def columns_for(self, predictions: Predictions, top_k: int | None = None) -> dict[str, Any]:
+        """What `classify` adds to the user's rows."""
+        if not top_k:
+            return dict(predictions)
+        runners_up = predictions.runners_up(top_k - 1)
+        return predictions | {
+            "alternatives": [SEVERAL.join([self.space.names[at] for at in row]) for row in runners_up]
+        }
+
+    def position(self, row_id: str) -> int | None:
+        """The corpus row that has an id."""
+        return self._positions[row_id] if row_id in self._positions else self._positions.get(pseudonym(row_id))
 
     @cached_property
-    def positions(self) -> dict[str, int]:
-        """Each corpus id's row."""
-        return {identifier: row for row, identifier in enumerate(self.record.ids)}
+    def _positions(self) -> dict[str, int]:
+        return {row_id: row for row, row_id in enumerate(self.record.ids)}

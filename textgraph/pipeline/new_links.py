@@ -17,11 +17,12 @@ from textgraph.pipeline.stages import digests
 class NewLinks:
     """Reads a links file and checks every id in it, before any row is classified."""
 
-    def __init__(self, path: Path, rows: Rows, model: Model) -> None:
-        links = read_links(path)
-        new = _linked_rows({end for *ends, _ in links for end in ends}, rows, model, path)
-        self._corpus_size, corpus = len(model.record.ids), model.positions
-        self._senders: dict[object, list[int]] = defaultdict(list)
+    def __init__(self, path: Path, rows: Rows, model: Model, encoding: str | None = None) -> None:
+        links = read_links(path, encoding)
+        named = {end for source, target, _ in links for end in (source, target)}
+        corpus = {end: row for end in named if (row := model.position(end)) is not None}
+        new, self._corpus_size = _linked_rows(named, rows, model, path), len(model.record.ids)
+        self._senders: dict[str, list[int]] = defaultdict(list)
         self._unused = "" if model.uses_links else unused_links(model)
         self.used = self.between_new = self.within_corpus = 0
         for source, target, number in links:
@@ -43,9 +44,7 @@ class NewLinks:
             self.within_corpus += not arrivals and source not in new
 
     def edges(self, ids: Sequence[str]) -> csr_array:
-        senders = [self._senders.get(identifier, ()) for identifier in ids]
-        receivers = np.repeat(np.arange(len(ids)), list(map(len, senders)))
-        return link_edges(receivers, np.array([row for some in senders for row in some]), (len(ids), self._corpus_size))
+        return _edges([self._senders.get(identifier, []) for identifier in ids], self._corpus_size)
 
     def summary(self) -> str:
         if self._unused:
@@ -54,18 +53,34 @@ class NewLinks:
         return f"Links: used {self.used:,}; left out {self.between_new:,} between two new rows{ignored}."
 
 
+def links_by_id(model: Model, links: Sequence[Sequence[str]]) -> csr_array:
+    """Texts x corpus, from the corpus ids that each new text is linked to."""
+
+    def sender(row_id: str) -> int:
+        if (row := model.position(row_id)) is None:
+            raise TextGraphError(f"No corpus row has the id {row_id!r}. Correct or remove the link.")
+        return row
+
+    return _edges([list(map(sender, some)) for some in links], len(model.record.ids))
+
+
+def _edges(senders: list[list[int]], corpus_size: int) -> csr_array:
+    receivers = np.repeat(np.arange(len(senders)), list(map(len, senders)))
+    return link_edges(receivers, np.array([row for some in senders for row in some]), (len(senders), corpus_size))
+
+
 def unused_links(model: Model) -> str:
     return f"Links: none used, since {model.name} was trained without any."
 
 
-def _linked_rows(named: set[object], rows: Rows, model: Model, path: Path) -> set[str]:
+def _linked_rows(named: set[str], rows: Rows, model: Model, path: Path) -> set[str]:
     """The new rows' ids that links name. Each must mean one text."""
     found: set[str] = set()
     for batch in rows:
         for identifier, text, number in zip(batch.ids, batch.texts, batch.numbers, strict=True):
             if identifier not in named:
                 continue
-            row = model.positions.get(identifier)
+            row = model.position(identifier)
             if identifier in found or (row is not None and model.record.digests[row] != digests([text])[0]):
                 other = "an earlier row" if identifier in found else "another text in the corpus"
                 raise TextGraphError(

@@ -7,25 +7,19 @@ from hashlib import blake2b
 import numpy as np
 
 from textgraph.core.nodes import Nodes
-from textgraph.corpus import Columns
 from textgraph.features.encoder import Encoder
 from textgraph.features.familiarity import familiarity
 from textgraph.features.featuriser import Featuriser
-from textgraph.features.spelling import spell
-from textgraph.store import stored
 from textgraph.text import KeywordExtractor, Tokenizer, Tokens
-
-stored("columns")(Columns)  # here, so that reading a table never imports the saved format
 
 
 @dataclass
-class Reading:
+class Featurised:
     nodes: Nodes
     keywords: list[str]  # each row's phrases, joined by "|"
     familiarity: np.ndarray
 
 
-@stored("stages")
 @dataclass
 class Stages:
     tokenizer: Tokenizer
@@ -33,18 +27,18 @@ class Stages:
     featuriser: Featuriser
     encoder: Encoder | None = None
 
-    def read(self, texts: Sequence[str], sources: Collection[str], device: str = "auto") -> Reading:
+    def featurise(self, texts: Sequence[str], sources: Collection[str], device: str = "auto") -> Featurised:
         embeddings = self.encoder.embed(texts, device) if self.encoder and "encoder" in sources else None
-        return self.read_tokens(self.tokenizer(texts), sources, embeddings)
+        return self.featurise_tokens(self.tokenizer(texts), sources, embeddings)
 
-    def read_tokens(
+    def featurise_tokens(
         self, tokens: Tokens, sources: Collection[str], embeddings: np.ndarray | None, own_corpus: bool = False
-    ) -> Reading:
-        keywords, spellings = self.extractor.extract(tokens), spell(tokens.words)
-        nodes = self.featuriser(tokens, spellings, keywords, sources)
+    ) -> Featurised:
+        keywords = self.extractor.extract(tokens)
+        nodes = self.featuriser(tokens, keywords, sources)
         if self.encoder and embeddings is not None and "encoder" in sources:
             nodes.features["encoder"] = self.encoder.features(embeddings)
-        return Reading(nodes, keywords.phrases, familiarity(tokens, spellings, self.featuriser.tfidf, own_corpus))
+        return Featurised(nodes, keywords.phrases, familiarity(tokens, self.featuriser.tfidf, own_corpus))
 
 
 def digests(texts: Sequence[str]) -> np.ndarray:

@@ -8,20 +8,20 @@ import numpy as np
 from textgraph.models.calibration import PRECISION
 from textgraph.models.metrics import Scores, decide, margin_of_error, score
 from textgraph.pipeline.build import Build
-from textgraph.pipeline.labels import label_matrix, split_labels
 from textgraph.pipeline.model import Model
 
 _LISTED = 30
 
 
 def describe_build(build: Build) -> Iterator[str]:
-    rows, labelled = len(build.ids), sum(map(bool, build.labels))
-    sizes = Counter(label for cell in build.labels for label in split_labels(cell))
-    several = sum("|" in cell for cell in build.labels)
+    labels, space = build.labels, build.labels.space
+    rows, labelled = len(build.ids), labels.labelled.sum()
     yield f"Rows: {rows:,} ({labelled:,} labelled, {rows - labelled:,} unlabelled)"
-    if sizes:
+    if sizes := Counter(dict(zip(space.names, labels.sizes.tolist(), strict=True))):
         yield f"Classes: {len(sizes):,} ({_some([f'{label} {size:,}' for label, size in sizes.most_common()])})"
-    if several:
+    if (depth := max(map(len, space.paths), default=0)) > 1:
+        yield f"Tree: {depth} levels, with {len({path[0] for path in space.paths}):,} classes at the top"
+    if several := labels.several.sum():
         yield f"Multi-label: {several:,} rows have several labels"
     yield from _describe_repeats(build)
     linked = np.zeros(rows, bool)
@@ -33,31 +33,34 @@ def describe_build(build: Build) -> Iterator[str]:
 
 
 def _describe_repeats(build: Build) -> Iterator[str]:
-    groups = build.analysis.groups
-    members = defaultdict(list)
-    for row in np.flatnonzero(np.bincount(groups)[groups] > 1).tolist():
-        members[groups[row]].append(row)
-    if members:
-        yield f"Repeated texts: {sum(map(len, members.values())) - len(members):,} rows repeat an earlier one"
-    labelled = ([row for row in rows if build.labels[row]] for rows in members.values())
-    conflicts = [rows for rows in labelled if len({frozenset(split_labels(build.labels[row])) for row in rows}) > 1]
+    groups, members = build.analysis.groups, defaultdict[int, dict[int, str]](dict)
+    repeated = np.flatnonzero(np.bincount(groups)[groups] > 1)
+    if len(repeated):
+        yield f"Repeated texts: {len(groups) - len(np.unique(groups)):,} rows repeat an earlier one"
+    labelled = repeated[build.labels.labelled[repeated]]
+    for row, cell in zip(labelled.tolist(), build.labels.take(labelled).cells(), strict=True):
+        members[groups[row]][row] = cell
+    conflicts = [cells for cells in members.values() if len(set(cells.values())) > 1]
     if conflicts:
         yield f"Conflicting labels: {len(conflicts):,} repeated texts have different labels"
-    for rows in conflicts[:5]:
-        yield "  " + _some([f"id {build.ids[row]} is {build.labels[row]}" for row in rows], 4)
+    for cells in conflicts[:5]:
+        yield "  " + _some([f"id {build.ids[row]} is {cell}" for row, cell in cells.items()], 4)
 
 
 def held_out_scores(model: Model) -> tuple[Scores, Scores]:
     """The model's scores and the linear baseline's, on the same rows."""
     record = model.record
-    truth = label_matrix([record.labels[row] for row in record.held_out], model.classes)
-    said = model.calibration(record.held_out_logits).chosen, decide(record.baseline_logits, model.calibration.multi)
-    return score(truth, said[0], record.weights), score(truth, said[1], record.weights)
+    truth = record.labels.take(record.held_out).indicator()
+    predictions = (
+        model.calibration(record.held_out_logits).chosen,
+        decide(record.baseline_logits, model.calibration.multi),
+    )
+    return score(truth, predictions[0], record.sample_weight), score(truth, predictions[1], record.sample_weight)
 
 
 def describe_training(model: Model) -> Iterator[str]:
     record = model.record
-    yield f"Trained {model.name} on {sum(map(bool, record.labels)):,} labels in {len(model.classes):,} classes."
+    yield f"Trained {model.name} on {record.labels.labelled.sum():,} labels in {len(model.space):,} classes."
     yield from record.notes
     if not len(record.held_out):
         yield "Not evaluated: no class has a second example to hold out."
@@ -69,7 +72,7 @@ def describe_training(model: Model) -> Iterator[str]:
     for name, scores in (model.name, ours), ("linear baseline", baseline):
         micro = f"  micro-F1 {scores.micro_f1:5.1f}" if model.calibration.multi else ""
         yield f"  {name:{width}}  accuracy {scores.accuracy:5.1f}  macro-F1 {scores.macro_f1:5.1f}{micro}"
-    if unseen := [label for label, rows in zip(model.classes, ours.support, strict=True) if not rows]:
+    if unseen := [label for label, rows in zip(model.space.names, ours.support, strict=True) if not rows]:
         yield f"Not evaluated, for want of examples: {_some(unseen)}"
     if (accepted := model.calibration.accepted) is None:
         yield f"Too few sure, held-out rows to say how many could pass unchecked at {PRECISION:.0%} precision."

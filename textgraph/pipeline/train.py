@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 
 from textgraph.core.errors import TextGraphError
-from textgraph.core.nodes import Labels, Nodes
+from textgraph.core.nodes import Nodes, Supervision
 from textgraph.core.recipe import Recipe, settings
 from textgraph.core.run import Run
 from textgraph.features import word2vec
@@ -15,12 +15,13 @@ from textgraph.features.projection import Projection
 from textgraph.graphs import BUILDERS, GIVEN, Context, Linker, link_corpus, sources_read
 from textgraph.models import check_recipe, fit_model, linear
 from textgraph.models.calibration import calibrate
-from textgraph.models.dgat.class_prior import class_weights
+from textgraph.models.metrics import class_weights
 from textgraph.pipeline.build import Build
-from textgraph.pipeline.labels import label_matrix, trainable_classes
 from textgraph.pipeline.model import Model, Record
 from textgraph.pipeline.stages import Stages
 from textgraph.text import normalise
+from textgraph.text.identifiers import pseudonyms
+from textgraph.text.spelling import spell
 
 _UNFAMILIAR_SHARE = 0.01  # of the corpus's own rows
 _NAMES_A_TOPIC = re.compile(r"[^\W\d_]{2}").search  # unlike the codes 3, B and C14
@@ -39,18 +40,18 @@ class Prepared:
 
 
 def train(build: Build, recipe: Recipe, run: Run) -> Model:
-    classes = trainable_classes(build.labels)
+    build.labels.check_trainable()
     prepared = prepare(build, recipe, run)
-    labels = labels_of(build, classes, prepared, run.device)
+    labels = supervision(build, prepared, run.device)
     fitted = fit_model(recipe, prepared.nodes, labels, run)
     truth = labels.targets[fitted.held_out]
-    weights = np.ones(len(truth)) if fitted.shares is None else class_weights(truth, fitted.shares)
+    weights = np.ones(len(truth)) if fitted.class_prior is None else class_weights(truth, fitted.class_prior)
     baseline = fitted.baseline_logits
     if baseline is None:
         baseline = linear.baseline_logits(prepared.nodes, labels, fitted.held_out, run.seed)
     notes = prepared.notes + fitted.notes
     record = Record(
-        build.ids,
+        pseudonyms(build.ids),
         build.digests,
         build.labels,
         fitted.corpus_logits,
@@ -61,11 +62,12 @@ def train(build: Build, recipe: Recipe, run: Run) -> Model:
         notes,
         asdict(recipe),
         run.seed,
+        build.stamp,
     )
     named = {*recipe.graphs, *sources_read(recipe.graphs, recipe.graph)}
     return Model(
         name=recipe.name,
-        classes=classes,
+        space=build.labels.space,
         stages=prepared.stages,
         sources=prepared.sources,
         linkers=prepared.linkers,
@@ -99,24 +101,25 @@ def prepare(build: Build, recipe: Recipe, run: Run) -> Prepared:
     if "word2vec" in sources:
         run.progress("Learning word vectors", 0)
         chosen = settings(word2vec.Settings, recipe.word2vec, "[word2vec]")
-        vectors = word2vec.word_vectors(analysis.tokens, featuriser.vocabulary.words, chosen, run.seed)
-        projections["word2vec"] = Projection.fit("words", vectors, analysis.read([]).nodes.features["words"])
+        vectors = word2vec.word_vectors(analysis.tokens, analysis.words, chosen, run.seed)
+        projections["word2vec"] = Projection.fit("words", vectors, analysis.featurise([]).nodes.features["words"])
     encoder = analysis.stages.encoder if "encoder" in sources else None
     stages = replace(analysis.stages, featuriser=replace(featuriser, projections=projections), encoder=encoder)
     run.progress("Reading the corpus", 0)
-    reading, notes = analysis.read(sources, stages), list[str]()
-    synonyms = [featuriser.vocabulary.columns(list(map(normalise, group))) for group in build.synonyms]
-    context = Context(
-        featuriser.vocabulary.words, vectors, [group[group >= 0].tolist() for group in synonyms], notes.append
-    )
-    linkers = link_corpus(reading.nodes, recipe.graphs, recipe.graph, context, analysis.linkers)
-    return Prepared(stages, sources, reading.nodes, linkers, reading.familiarity, notes)
+    featurised, notes = analysis.featurise(sources, stages), list[str]()
+    synonyms = [featuriser.vocabulary.columns(spell(list(map(normalise, group)))) for group in build.synonyms]
+    context = Context(vectors, [group[group >= 0].tolist() for group in synonyms], notes.append)
+    linkers = link_corpus(featurised.nodes, recipe.graphs, recipe.graph, context, analysis.linkers)
+    return Prepared(stages, sources, featurised.nodes, linkers, featurised.familiarity, notes)
 
 
-def labels_of(build: Build, classes: list[str], prepared: Prepared, device: str = "auto") -> Labels:
-    targets = label_matrix(build.labels, classes)
-    names = [name.replace("_", " ") if _NAMES_A_TOPIC(name) else "" for name in classes]
-    hints = prepared.stages.read(names, prepared.sources, device).nodes
-    return Labels(
-        targets, np.flatnonzero(targets.any(1)), bool(targets.sum(1).max() > 1), build.analysis.groups, hints=hints
+def supervision(build: Build, prepared: Prepared, device: str = "auto") -> Supervision:
+    labels = build.labels
+    names = [name.replace("_", " ") if _NAMES_A_TOPIC(name) else "" for name in labels.space.names]
+    return Supervision(
+        labels.indicator(),
+        np.flatnonzero(labels.labelled),
+        bool(labels.several.any()),
+        build.analysis.groups,
+        class_names=prepared.stages.featurise(names, prepared.sources, device).nodes,
     )

@@ -2,6 +2,5 @@
 
 from textgraph.report.contents import Contents, gather_contents
 from textgraph.report.page import write_page
-from textgraph.report.source import open_trained_build
 
-__all__ = ["Contents", "gather_contents", "open_trained_build", "write_page"]
+__all__ = ["Contents", "gather_contents", "write_page"]

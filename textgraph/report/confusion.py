@@ -32,12 +32,12 @@ class Confusion:
 
 
 def confusion_matrix(build: Build, held_out: HeldOut) -> Confusion:
-    truth, said = held_out.truth, held_out.said
+    truth, decisions = held_out.truth, held_out.decisions
     shown = np.argsort(-truth.sum(0), kind="stable")[:MOST_CLASSES].tolist()
     places = {label: label for label in [*shown, NONE]}
     members: dict[tuple[int, int], list[int]] = defaultdict(list)
-    for row in np.argsort(-said.confidence, kind="stable").tolist():
-        pairs = label_pairs(truth[row], said.chosen[row])
+    for row in np.argsort(-decisions.confidence, kind="stable").tolist():
+        pairs = label_pairs(truth[row], decisions.chosen[row])
         for cell in {(places.get(given, OTHERS), places.get(predicted, OTHERS)) for given, predicted in pairs}:
             members[cell].append(row)
     room = _room_in_a_cell(np.array([len(rows) for rows in members.values()]))
@@ -49,7 +49,10 @@ def confusion_matrix(build: Build, held_out: HeldOut) -> Confusion:
     return Confusion(
         shown + [extra for extra in (OTHERS, NONE) if any(extra in cell for cell in members)],
         cells,
-        [quote(build, held_out.rows[row], truth[row], said.chosen[row], said.confidence[row]) for row in quoted],
+        [
+            quote(build, held_out.rows[row], truth[row], decisions.chosen[row], decisions.confidence[row])
+            for row in quoted
+        ],
     )
 
 

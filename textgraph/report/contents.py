@@ -50,7 +50,7 @@ def gather_contents(build: Build, model: Model, run: Run) -> Contents:
         model=model.name,
         multi=model.calibration.multi,
         rows=len(build.ids),
-        labelled=sum(map(bool, build.labels)),
+        labelled=int(build.labels.labelled.sum()),
         notes=model.record.notes,
         classes=class_figures(model),
         summary=summarise(model) if held_out else None,

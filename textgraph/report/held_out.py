@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from textgraph.models.calibration import Decisions
-from textgraph.pipeline.labels import label_matrix
 from textgraph.pipeline.model import Model
 
 
@@ -13,10 +12,10 @@ from textgraph.pipeline.model import Model
 class HeldOut:
     rows: np.ndarray
     truth: np.ndarray  # bool, rows x classes
-    said: Decisions
+    decisions: Decisions
 
     @classmethod
     def of(cls, model: Model) -> "HeldOut":
         record = model.record
-        truth = label_matrix([record.labels[row] for row in record.held_out], model.classes)
+        truth = record.labels.take(record.held_out).indicator()
         return cls(record.held_out, truth, model.calibration(record.held_out_logits))

@@ -4,16 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from textgraph.core.nodes import Labels
+from textgraph.core.nodes import Supervision
 from textgraph.core.recipe import Recipe
 from textgraph.core.run import Run, silent
-from textgraph.models import fit_model, linear
-from textgraph.models.dgat.scorer import Dgat
-from textgraph.models.folds import folds
+from textgraph.models import architecture, fit_model, linear
+from textgraph.models.folds import assign_folds
 from textgraph.models.metrics import decide, score
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.model import Model
-from textgraph.pipeline.train import labels_of, prepare
+from textgraph.pipeline.train import prepare, supervision
 from textgraph.report.scores import margin_of_error
 from textgraph.report.subcorpus import affordable_rows, subcorpus
 
@@ -47,36 +46,36 @@ class LearningCurves:
 
 
 def learning_curves(build: Build, model: Model, run: Run) -> LearningCurves | None:
-    budget = _QUICK if isinstance(model.scorer, Dgat | linear.Linear) else _NEURAL
+    budget = _NEURAL if architecture(model.record.recipe["architecture"]).network else _QUICK
     recipe, epochs = _shortened(Recipe(**model.record.recipe), budget.epochs)
     quiet, count = replace(run, progress=silent), affordable_rows(build, budget.rows, budget.tokens)
     run.progress(_STEP, 0)
     if count < len(build.ids):
         build = subcorpus(build, sampled_rows(build, count, run.seed))
     prepared = prepare(build, recipe, quiet)
-    labels = replace(labels_of(build, model.classes, prepared, run.device), multi=model.calibration.multi)
+    labels = replace(supervision(build, prepared, run.device), multi=model.calibration.multi)
     held_out, subsets = nested_subsets(labels, budget.points, run.seed)
     if len(held_out) < _FEWEST_HELD_OUT or len(subsets) < 2:
         return None
     ours: list[float] = []
     baseline: list[float] = []
     for known in subsets:
-        taught = replace(labels, known=known)
-        logits = fit_model(recipe, prepared.nodes, taught, quiet).corpus_logits[held_out]
+        subset = replace(labels, known=known)
+        logits = fit_model(recipe, prepared.nodes, subset, quiet).corpus_logits[held_out]
         ours.append(_accuracy(logits, labels, held_out))
-        baseline.append(_accuracy(linear.baseline_logits(prepared.nodes, taught, held_out, run.seed), labels, held_out))
+        baseline.append(_accuracy(linear.baseline_logits(prepared.nodes, subset, held_out, run.seed), labels, held_out))
         run.progress(_STEP, len(ours) / len(subsets))
     margin = max(margin_of_error(accuracy, len(held_out)) for accuracy in ours)
     return LearningCurves(list(map(len, subsets)), ours, baseline, len(held_out), margin, count, epochs)
 
 
-def _accuracy(logits: np.ndarray, labels: Labels, rows: np.ndarray) -> float:
+def _accuracy(logits: np.ndarray, labels: Supervision, rows: np.ndarray) -> float:
     return score(labels.targets[rows], decide(logits, labels.multi)).accuracy
 
 
-def nested_subsets(labels: Labels, points: int, seed: int) -> tuple[np.ndarray, list[np.ndarray]]:
+def nested_subsets(labels: Supervision, points: int, seed: int) -> tuple[np.ndarray, list[np.ndarray]]:
     """Return held-out rows, and growing random sets of the other labelled rows. Repeats of a text stay together."""
-    hidden = folds(labels, _FOLDS, seed) == 0
+    hidden = assign_folds(labels, _FOLDS, seed) == 0
     rest = labels.known[~hidden]
     distinct, group = np.unique(labels.groups[rest], return_inverse=True)
     turn = np.random.default_rng(seed).permutation(len(distinct))[group]
@@ -88,7 +87,7 @@ def nested_subsets(labels: Labels, points: int, seed: int) -> tuple[np.ndarray, 
 def sampled_rows(build: Build, count: int, seed: int) -> np.ndarray:
     """Take labelled rows, then unlabelled ones that are linked to those, then other unlabelled ones, then the rest."""
     order = np.random.default_rng(seed).permutation(len(build.ids))
-    labelled = np.array([bool(cell) for cell in build.labels])
+    labelled = build.labels.labelled
     first = order[labelled[order]][: int(_LABELLED_SHARE * count)]
     priority = np.where(labelled, 3, 2)
     if "links" in build.analysis.edges:

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from textgraph.report.keywords import Keyword
 from textgraph.report.quotes import Quote
 from textgraph.report.sample import Sample
+from textgraph.text.spelling import spell
 
 _MOST_KEYWORDS, _TEXTS_A_KEYWORD = 50, 6
 _FARTHEST_HOPS = 8
@@ -28,7 +29,7 @@ def keyword_network(sample: Sample, keywords: list[list[Keyword]]) -> Network | 
     words = _leading_words(keywords, sample.classes.sum(0))
     if not words:
         return None
-    columns = sample.build.analysis.stages.featuriser.vocabulary.columns(words)
+    columns = sample.build.analysis.stages.featuriser.vocabulary.columns(spell(words))
     holds = csr_array(sample.nodes.features["words"][:, columns]).toarray() > 0
     rows = np.unique(np.concatenate([np.flatnonzero(holders)[:_TEXTS_A_KEYWORD] for holders in holds.T]))
     edges = np.argwhere(holds[rows])

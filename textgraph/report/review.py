@@ -32,23 +32,25 @@ class Review:
 def review_curves(model: Model, held_out: HeldOut) -> Review:
     record, truth, threshold = model.record, held_out.truth, model.calibration.threshold
     # The baseline gets a calibration of its own, or its confidences would be ranked at a disadvantage.
-    baseline = calibrate(record.baseline_logits, truth, record.weights, model.calibration.multi)(record.baseline_logits)
-    passes = held_out.said.confidence.max() >= threshold
+    baseline = calibrate(record.baseline_logits, truth, record.sample_weight, model.calibration.multi)(
+        record.baseline_logits
+    )
+    passes = held_out.decisions.confidence.max() >= threshold
     return Review(
-        _curve(held_out.said, truth, record.weights),
-        _curve(baseline, truth, record.weights),
+        _curve(held_out.decisions, truth, record.sample_weight),
+        _curve(baseline, truth, record.sample_weight),
         threshold,
-        _point(held_out.said, truth, record.weights, threshold) if passes else None,
+        _point(held_out.decisions, truth, record.sample_weight, threshold) if passes else None,
         100 * PRECISION,
     )
 
 
-def _curve(said: Decisions, truth: np.ndarray, weights: np.ndarray) -> list[Point]:
-    thresholds = np.quantile(said.confidence, _REVIEWED_SHARES, weights=weights, method="inverted_cdf")
-    return [_point(said, truth, weights, threshold) for threshold in np.unique(thresholds)]
+def _curve(decisions: Decisions, truth: np.ndarray, weights: np.ndarray) -> list[Point]:
+    thresholds = np.quantile(decisions.confidence, _REVIEWED_SHARES, weights=weights, method="inverted_cdf")
+    return [_point(decisions, truth, weights, threshold) for threshold in np.unique(thresholds)]
 
 
-def _point(said: Decisions, truth: np.ndarray, weights: np.ndarray, threshold: float) -> Point:
-    passed = said.confidence >= threshold
+def _point(decisions: Decisions, truth: np.ndarray, weights: np.ndarray, threshold: float) -> Point:
+    passed = decisions.confidence >= threshold
     reviewed = 100 * float(weights[~passed].sum() / weights.sum())
-    return Point(reviewed, score(truth[passed], said.chosen[passed], weights[passed]).accuracy)
+    return Point(reviewed, score(truth[passed], decisions.chosen[passed], weights[passed]).accuracy)

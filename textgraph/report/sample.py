@@ -1,13 +1,13 @@
 """The random rows behind the map, the keywords and the network."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from textgraph.core.linalg import squared_lengths
 from textgraph.core.nodes import Nodes
 from textgraph.pipeline.build import Build
-from textgraph.pipeline.labels import label_matrix
 from textgraph.pipeline.model import Model
 from textgraph.report.quotes import Quote, quote
 from textgraph.report.subcorpus import affordable_rows, subcorpus
@@ -33,23 +33,25 @@ class Sample:
         count = affordable_rows(build, _MOST_ROWS, _MOST_TOKENS)
         rows = np.random.default_rng(seed).permutation(len(build.ids))[:count]
         part = subcorpus(build, rows)
-        reading, given = part.analysis.read(DENSE_SOURCES), label_matrix(part.labels, model.classes)
+        featurised, given = part.analysis.featurise(DENSE_SOURCES), part.labels.indicator()
         record, logits = model.record, model.record.logits[rows]
         _, in_sample, in_held_out = np.intersect1d(rows, record.held_out, return_indices=True)
         logits[in_sample] = record.held_out_logits[in_held_out]
-        known_word = squared_lengths(reading.nodes.features["tfidf"]) > 0
-        unseen, said = (~given.any(1) | np.isin(rows, record.held_out)) & known_word, model.calibration(logits)
-        return cls(rows, part, reading.nodes, given, unseen, said.probabilities, said.chosen & unseen[:, None])
+        known_word = squared_lengths(featurised.nodes.features["tfidf"]) > 0
+        unseen, decisions = (~given.any(1) | np.isin(rows, record.held_out)) & known_word, model.calibration(logits)
+        return cls(
+            rows, part, featurised.nodes, given, unseen, decisions.probabilities, decisions.chosen & unseen[:, None]
+        )
 
     @property
     def classes(self) -> np.ndarray:
         """Each row's labels or, if it has none, its prediction."""
         return np.where(self.given.any(1, keepdims=True), self.given, self.predicted)
 
-    @property
+    @cached_property
     def words(self) -> list[str]:
         """The columns of the `words` features."""
-        return self.build.analysis.stages.featuriser.vocabulary.words
+        return self.build.analysis.words
 
     def quote(self, position: int) -> Quote:
         return quote(self.build, position, self.given[position], self.predicted[position])

@@ -1,12 +1,10 @@
 """The held-out scores that `train` printed, overall and for each class."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
 from textgraph.models.metrics import margin_of_error
-from textgraph.pipeline.labels import split_labels
 from textgraph.pipeline.model import Model
 from textgraph.pipeline.summary import held_out_scores
 
@@ -39,7 +37,7 @@ def summarise(model: Model) -> Summary:
     return Summary(
         len(model.record.held_out),
         margin_of_error(ours.accuracy, len(model.record.held_out)),
-        not np.allclose(model.record.weights, 1),
+        not np.allclose(model.record.sample_weight, 1),
         (ours.accuracy, baseline.accuracy),
         (ours.macro_f1, baseline.macro_f1),
         (ours.micro_f1, baseline.micro_f1),
@@ -47,8 +45,7 @@ def summarise(model: Model) -> Summary:
 
 
 def class_figures(model: Model) -> list[ClassFigures]:
-    sizes = Counter(label for cell in model.record.labels for label in split_labels(cell))
     ours, baseline = held_out_scores(model)
-    columns = (ours.support, ours.precision, ours.recall, ours.f1, baseline.f1)
-    rows = zip(model.classes, *(column.tolist() for column in columns), strict=True)
-    return [ClassFigures(name, sizes[name], *scores) for name, *scores in rows]
+    columns = (model.record.labels.sizes, ours.support, ours.precision, ours.recall, ours.f1, baseline.f1)
+    rows = zip(model.space.names, *(column.tolist() for column in columns), strict=True)
+    return [ClassFigures(*row) for row in rows]

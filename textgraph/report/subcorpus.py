@@ -28,7 +28,8 @@ def subcorpus(build: Build, rows: np.ndarray) -> Build:
         build,
         ids=[build.ids[row] for row in listed],
         texts=[build.texts[row] for row in listed],
-        labels=[build.labels[row] for row in listed],
+        labels=build.labels.take(rows),
         digests=build.digests[rows],
         analysis=analysis,
+        other_columns={},
     )

@@ -4,15 +4,12 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from textgraph import store
 from textgraph.core.atomic import replacing, write_error
 from textgraph.core.errors import TextGraphError
+from textgraph.pipeline.build import Build
 from textgraph.pipeline.model import Model
-
-if TYPE_CHECKING:
-    from textgraph.pipeline.build import Build
+from textgraph.storage import files
 
 _MODEL_PREFIX, _SUFFIX = "textgraph-model-", ".safetensors"
 _ABANDONED_SECONDS = 3_600
@@ -36,50 +33,61 @@ class Workdir:
     def model_names(self) -> list[str]:
         return sorted(file.stem.removeprefix(_MODEL_PREFIX) for file in self.path.glob(f"{_MODEL_PREFIX}*{_SUFFIX}"))
 
+    def own_files(self) -> list[Path]:
+        return [
+            file
+            for file in (self.build_file, self._latest_file, *map(self.model_file, self.model_names()))
+            if file.is_file()
+        ]
+
+    def corpus(self) -> list[Path]:
+        """The file or folder that the build was made from, if any."""
+        origin = files.peek(self.build_file, "origin")
+        return [Path(origin)] if origin and isinstance(origin, str) else []
+
     def create(self) -> None:
-        """Make the folder, and clear away what killed commands left half written."""
+        """Make the folder, keep it and its files to their owner, and clear away what killed commands left."""
         try:
-            self.path.mkdir(parents=True, exist_ok=True)
+            self.path.mkdir(0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise write_error(self.path, error) from error
+        with suppress(OSError):  # another user's, or on a disk that has no permissions
+            for file in self.own_files():
+                file.chmod(0o600)
+            if all(file.name.lstrip(".").startswith("textgraph-") for file in self.path.iterdir()):
+                self.path.chmod(0o700)  # a folder that has other uses keeps its permissions
         for file in self.path.glob(".textgraph-*.partial*"):
             with suppress(OSError):
                 if time.time() - file.stat().st_mtime > _ABANDONED_SECONDS:
                     file.unlink()
 
-    def save_build(self, build: "Build") -> None:
+    def save_build(self, build: Build) -> None:
         self.create()
-        store.save(build, self.build_file)
+        build.stamp = files.save(build, self.build_file)
 
-    def load_build(self) -> "Build":
-        from textgraph.pipeline.build import Build
-
+    def load_build(self) -> Build:
         if not self.build_file.is_file():
             raise TextGraphError(
                 f"There is no build in {self.path}. Run `textgraph build CORPUS` first, or give its --workdir."
             )
-        return store.load(self.build_file, Build)
-
-    def earlier_build(self) -> "Build | None":
-        """The build that is there, if it opens."""
-        with suppress(TextGraphError):
-            return self.load_build()
-        return None
+        stamp, build = files.stamp(self.build_file), files.load(self.build_file, Build)
+        build.stamp = stamp
+        return build
 
     def save_model(self, model: Model) -> Path:
         self.create()
-        store.save(model, self.model_file(model.name))
-        with replacing(self._latest_file) as scratch:
+        files.save(model, self.model_file(model.name))
+        with replacing(self._latest_file, private=True) as scratch:
             scratch.write_text(model.name, "utf-8")
         return self.model_file(model.name)
 
     def load_model(self, choice: str | None = None) -> Model:
         """Open a model by its name, its recipe's file or its own file. With no choice, open the one trained last."""
-        return store.load(self._find_model(choice), Model)
+        return files.load(self._find_model(choice), Model)
 
     def is_current(self, model: Model) -> bool:
         """Whether the model was trained on the build that is here now."""
-        return model.record.build == store.stamp(self.build_file)
+        return model.record.build_stamp == files.stamp(self.build_file)
 
     def _find_model(self, choice: str | None) -> Path:
         names = self.model_names()

@@ -6,17 +6,9 @@ import numpy as np
 
 from textgraph.core.jit import kernel
 from textgraph.text.grammar import Grammar
+from textgraph.text.keyword_weights import KeywordWeights
 
 MAX_TOKENS = 7  # "state-of-the-art"
-# Log odds by width. Chinese terms cluster at four characters, as English ones do at two words.
-_BY_WIDTH = np.array([0, -9, 0, 0.5, 0.8, 0.5, 0.2, 0.1, -0.8, -1.2, -1.6])
-_WORD_SCORE = 0.7  # times the log of the mean word score
-_EXTRA_WORD = -0.3
-_RARE_OPENING = 0.15  # times the IDF of the first word
-_RARE_NEIGHBOUR = -0.1  # times the IDF of an adjoining word that is left out: it is likely part of the same term
-_REPEATED_PHRASE = 0.8  # times the log of the count, up to _ENOUGH_REPEATS
-_ENOUGH_REPEATS = 8
-_SPREAD = 1.8  # times the share of the text between the first and last occurrence
 
 
 class Candidates(NamedTuple):
@@ -30,7 +22,12 @@ class Candidates(NamedTuple):
 
 @kernel
 def find_candidates(
-    ids: np.ndarray, offsets: np.ndarray, word_scores: np.ndarray, idf: np.ndarray, grammar: Grammar
+    ids: np.ndarray,
+    offsets: np.ndarray,
+    word_scores: np.ndarray,
+    idf: np.ndarray,
+    grammar: Grammar,
+    weights: KeywordWeights,
 ) -> Candidates:
     """`offsets` may be any consecutive part of the batch's."""
     room = (offsets[-1] - offsets[0]) * MAX_TOKENS
@@ -47,21 +44,21 @@ def find_candidates(
         for first in range(start, end):
             if word_scores[first] == 0:
                 continue
-            opening = grammar.opening[first] + _RARE_OPENING * idf[ids[first]]
+            opening = grammar.opening[first] + weights.rare_opening * idf[ids[first]]
             if grammar.continues[first]:
-                opening += _RARE_NEIGHBOUR * idf[ids[first - 1]]
+                opening += weights.rare_neighbour * idf[ids[first - 1]]
             phrase, width, words, total = -1, 0, 0, 0.0
             for last in range(first, min(first + MAX_TOKENS, end)):
                 width += grammar.width[last]
-                if last > first and (not grammar.continues[last] or width >= len(_BY_WIDTH)):
+                if last > first and (not grammar.continues[last] or width >= len(weights.by_width)):
                     break
                 if word_scores[last] > 0:
                     words += 1
                     total += word_scores[last]
-                score = opening + grammar.closing[last] + _BY_WIDTH[min(width, len(_BY_WIDTH) - 1)]
-                score += _WORD_SCORE * np.log(total / words) + _EXTRA_WORD * (words - 1)
+                score = opening + grammar.closing[last] + weights.by_width[min(width, len(weights.by_width) - 1)]
+                score += weights.word_score * np.log(total / words) + weights.extra_word * (words - 1)
                 if last + 1 < end and grammar.continues[last + 1]:
-                    score += _RARE_NEIGHBOUR * idf[ids[last + 1]]
+                    score += weights.rare_neighbour * idf[ids[last + 1]]
 
                 key = (phrase + 1) * len(idf) + ids[last]
                 slot = (key * 0x61C8864680B583EB >> 32) & mask
@@ -76,8 +73,8 @@ def find_candidates(
                 latest[phrase] = first
                 counts[phrase] += 1
         for phrase in range(found_before[row], found):
-            scores[phrase] += _SPREAD * (latest[phrase] - earliest[phrase]) / (end - start)
+            scores[phrase] += weights.spread * (latest[phrase] - earliest[phrase]) / (end - start)
             if counts[phrase] > 1 and lasts[phrase] > firsts[phrase]:  # a word's own score already counts its repeats
-                scores[phrase] += _REPEATED_PHRASE * np.log(min(counts[phrase], _ENOUGH_REPEATS))
+                scores[phrase] += weights.repeated * np.log(min(counts[phrase], weights.enough_repeats))
         found_before[row + 1] = found
     return Candidates(firsts[:found], lasts[:found], scores[:found], found_before)

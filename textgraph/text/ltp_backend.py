@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from textgraph.core.errors import TextGraphError, require
+from textgraph.core.ragged import offsets_of
 from textgraph.text.kinds import Kind, kind_of_tag
-from textgraph.text.tokens import Tokens, encode, offsets_of
+from textgraph.text.tokens import Tokens, encode
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _WHAT_TO_GIVE = "Give LTP/legacy, or a folder that holds its files."

@@ -5,15 +5,19 @@ from itertools import chain
 import numpy as np
 
 from textgraph.core.jit import in_threads, kernel, spans
+from textgraph.core.ragged import offsets_of
 from textgraph.text.candidates import Candidates, find_candidates
 from textgraph.text.grammar import Grammar
-from textgraph.text.tokens import SPACE, Tokens, offsets_of
+from textgraph.text.keyword_weights import KeywordWeights
+from textgraph.text.tokens import SPACE, Tokens
 
 _ROWS_AT_ONCE = 1000
 _BAR, _BLANK, _NEWLINE, _PLURAL = map(ord, "| \ns")
 
 
-def best_phrases(tokens: Tokens, word_scores: np.ndarray, idf: np.ndarray, grammar: Grammar, top: int) -> list[str]:
+def best_phrases(
+    tokens: Tokens, word_scores: np.ndarray, idf: np.ndarray, grammar: Grammar, weights: KeywordWeights, top: int
+) -> list[str]:
     """Return each row's `top` phrases, best first, joined by "|"."""
     # The kernel writes code points that are decoded once: Python strings for each phrase would cost more than it does.
     letters = np.frombuffer("".join(tokens.words).replace("|", " ").encode("utf-32-le"), np.uint32)
@@ -22,10 +26,10 @@ def best_phrases(tokens: Tokens, word_scores: np.ndarray, idf: np.ndarray, gramm
 
     def write(rows: slice) -> list[str]:
         offsets = tokens.offsets[rows.start : rows.stop + 1]
-        found = find_candidates(tokens.ids, offsets, word_scores, idf, grammar)
+        found = find_candidates(tokens.ids, offsets, word_scores, idf, grammar, weights)
         # Phrases that reach `text` share no token, so the rows' own length is room enough.
-        spelt_out = (lengths[tokens.ids[offsets[0] : offsets[-1]]] + 1).sum()
-        text = np.empty(spelt_out + len(offsets), np.uint32)
+        room = (lengths[tokens.ids[offsets[0] : offsets[-1]]] + 1).sum()
+        text = np.empty(room + len(offsets), np.uint32)
         length = _write_rows(found, tokens.ids, tokens.gaps, grammar.width, letters, bounds, top, text)
         return text[:length].tobytes().decode("utf-32-le").split("\n")[:-1]
 
@@ -107,14 +111,14 @@ def _contains(text: np.ndarray, whole: tuple[int, int], part: tuple[int, int]) -
             continue
         if end < whole[1] and text[end] == _PLURAL:
             end += 1
-        cuts_head = start > whole[0] and _is_spelt(text[start - 1]) and _is_spelt(text[start])
-        cuts_tail = end < whole[1] and _is_spelt(text[end - 1]) and _is_spelt(text[end])
+        cuts_head = start > whole[0] and _is_alphabetic(text[start - 1]) and _is_alphabetic(text[start])
+        cuts_tail = end < whole[1] and _is_alphabetic(text[end - 1]) and _is_alphabetic(text[end])
         if not cuts_head and not cuts_tail:
             return True
     return False
 
 
 @kernel
-def _is_spelt(letter: int) -> bool:
+def _is_alphabetic(letter: int) -> bool:
     """Whether this is part of an alphabetic word: a digit, or a letter from a block before the Chinese ones."""
     return 0x30 <= letter < 0x2000

@@ -9,12 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from textgraph.core.errors import TextGraphError
-from textgraph.store import stored
+from textgraph.core.ragged import offsets_of
 from textgraph.text import jieba_backend, ltp_backend
+from textgraph.text.identifiers import STAND_INS, masked
 from textgraph.text.kinds import STOP, kind_of_spelling
 from textgraph.text.normalisation import END_OF_TEXT, HAN, has_chinese, normalise_batch
 from textgraph.text.stopwords import STOPWORDS
-from textgraph.text.tokens import JOINED, LINE_BREAK, SPACE, Tokens, encode, offsets_of
+from textgraph.text.tokens import JOINED, LINE_BREAK, SPACE, Tokens, encode
 from textgraph.text.userdict import ENTRY_MARK, UserDictionary, entry_spelling
 
 BACKENDS = ("jieba", "ltp")
@@ -36,7 +37,6 @@ _STARTS_CHINESE = re.compile(f"[{HAN}]").match
 _HAS_LINE_BREAK = re.compile("[\n\r\v\f\x85\u2028\u2029]").search
 
 
-@stored("tokenizer")
 @dataclass
 class Tokenizer:
     """Cuts Chinese, English and mixed texts. A text's tokens never depend on the texts beside it."""
@@ -45,10 +45,17 @@ class Tokenizer:
     userdict: list[tuple[str, str]] = field(default_factory=list)  # (word, jieba tag or "")
     stopwords: list[str] = field(default_factory=list)  # added to the built-in ones
     ltp_model: str = "LTP/legacy"  # a hub name or a folder
+    built_in_stopwords: list[str] = field(default_factory=lambda: sorted({*STOPWORDS, *STAND_INS}))
+    masks_identifiers: bool = True
 
     def __post_init__(self) -> None:
         if self.backend == "ltp" and (folder := Path(self.ltp_model).expanduser()).is_dir():
             self.ltp_model = str(folder.resolve())  # a saved model may be opened from another directory
+
+    @classmethod
+    def chosen(cls, backend: str, ltp_model: str | None) -> "Tokenizer":
+        """Naming an LTP model chooses LTP."""
+        return cls("ltp", ltp_model=ltp_model) if ltp_model else cls(backend)
 
     def check(self) -> None:
         """Raise now whatever would stop the first Chinese text from being cut."""
@@ -59,7 +66,10 @@ class Tokenizer:
 
     def __call__(self, texts: Sequence[str]) -> Tokens:
         self.check()
-        pieces, order = encode(_PIECE.findall(self._dictionary.mark(normalise_batch(texts))))
+        batch = normalise_batch(texts)
+        pieces, order = encode(
+            _PIECE.findall(self._dictionary.mark(masked(batch) if self.masks_identifiers else batch))
+        )
         bodies = [piece.lstrip() for piece in pieces]
         cut, rows = self._cut(bodies)
         tokens = cut.take(rows[order])  # a row for each piece of each text
@@ -75,7 +85,7 @@ class Tokenizer:
         chinese = tokens.where(has_chinese)
         labels_chinese = np.zeros_like(chinese)  # the "a" of A股 and the "it" of IT行业 are not English
         labels_chinese[:-1] = ~chinese[:-1] & chinese[1:] & (tokens.gaps[1:] == JOINED)
-        built_in = tokens.where(lambda word: word in STOPWORDS and word not in self._dictionary.kinds)
+        built_in = tokens.where(self._built_in_stopwords.__contains__)
         return built_in & ~labels_chinese | tokens.where(self._own_stopwords.__contains__)
 
     def _cut(self, pieces: list[str]) -> tuple[Tokens, np.ndarray]:
@@ -102,6 +112,10 @@ class Tokenizer:
     @cached_property
     def _dictionary(self) -> UserDictionary:
         return UserDictionary(self.userdict)
+
+    @cached_property
+    def _built_in_stopwords(self) -> set[str]:
+        return set(self.built_in_stopwords) - self._dictionary.kinds.keys()
 
     @cached_property
     def _own_stopwords(self) -> set[str]:

@@ -3,16 +3,18 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from textgraph.store import stored
+from textgraph.core.ragged import concatenated_ranges, kept_offsets, offsets_of
+from textgraph.text.spelling import Spellings, spell
 
 JOINED, SPACE, LINE_BREAK = range(3)
 
 
-@stored("tokens")
 @dataclass
 class Tokens:
     """Row r is the tokens `offsets[r]:offsets[r + 1]`. Punctuation is a token; whitespace is not."""
@@ -26,13 +28,17 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
+    @cached_property
+    def spellings(self) -> Spellings:
+        return spell(self.words)
+
     def where(self, test: Callable[[str], object]) -> np.ndarray:
         """Return a mask of the tokens whose word passes the test, which runs once for each distinct word."""
         return np.fromiter(map(bool, map(test, self.words)), bool, len(self.words))[self.ids]
 
     def take(self, rows: slice | np.ndarray) -> "Tokens":
         """Return these rows as if they had been tokenised alone."""
-        positions, offsets = gather(self.offsets[:-1][rows], self.offsets[1:][rows])
+        positions, offsets = concatenated_ranges(self.offsets[:-1][rows], self.offsets[1:][rows])
         ids = self.ids[positions]
         first_seen = np.full(len(self.words), len(ids))
         np.minimum.at(first_seen, ids, np.arange(len(ids)))
@@ -64,15 +70,16 @@ def encode(strings: Sequence[str]) -> tuple[list[str], np.ndarray]:
     return list(places), ids
 
 
-def offsets_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
-    """Return where each of these consecutive runs starts, and where the last one ends."""
-    offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:], dtype=np.int64)
-    return offsets
+def word_counts(tokens: Tokens, counted: np.ndarray) -> csr_array:
+    """Rows x the batch's words: how often each occurs among the counted tokens."""
+    ids = tokens.ids[counted]
+    counts = csr_array(
+        (np.ones(len(ids), np.float32), ids, kept_offsets(tokens.offsets, counted)), (len(tokens), len(tokens.words))
+    )
+    counts.sum_duplicates()
+    return counts
 
 
-def gather(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the positions in every range `start:end`, one range after another, and the offsets of the ranges."""
-    lengths = ends - starts
-    offsets = offsets_of(lengths)
-    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1]), offsets
+def document_counts(tokens: Tokens, counted: np.ndarray) -> np.ndarray:
+    """For each of the batch's words, the rows that have it among their counted tokens."""
+    return np.bincount(word_counts(tokens, counted).indices, minlength=len(tokens.words))

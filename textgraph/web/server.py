@@ -19,11 +19,11 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from textgraph import __version__
-from textgraph.analysis.explain import Explainer, Explanation
-from textgraph.analysis.known import links_by_id
+from textgraph.analysis.explain import Explanation
 from textgraph.core.errors import TextGraphError
 from textgraph.core.jit import CORES
 from textgraph.corpus.limits import MAX_TEXT_CHARS
+from textgraph.project import Project
 
 Text = Annotated[str, Field(max_length=MAX_TEXT_CHARS)]
 Ids = Annotated[list[Text], Field(fail_fast=True)]
@@ -72,9 +72,9 @@ class Refusal(BaseModel):
     detail: str
 
 
-def create_app(explainer: Explainer, max_bytes: int, max_texts: int, hosts: Collection[str] | None) -> FastAPI:
+def create_app(project: Project, max_bytes: int, max_texts: int, hosts: Collection[str] | None) -> FastAPI:
     """Answer only requests whose Host is one of `hosts`, unless that is None."""
-    model, working = explainer.model, Semaphore(CORES)  # more at once would only use more memory
+    model, working = project.model, Semaphore(CORES)  # more at once would only use more memory
     app = FastAPI(title="textgraph", version=__version__, redoc_url=None, responses={"4XX": {"model": Refusal}})
     app.add_middleware(_Guard, max_bytes=max_bytes, hosts=hosts)
     app.add_exception_handler(RequestValidationError, _invalid)
@@ -85,37 +85,32 @@ def create_app(explainer: Explainer, max_bytes: int, max_texts: int, hosts: Coll
         """Label each text. A text's result does not depend on the others."""
         if len(query.texts) > max_texts:
             raise HTTPException(413, f"The request has {len(query.texts):,} texts; the limit is {max_texts:,}.")
-        if query.links is not None and len(query.links) != len(query.texts):
-            raise TextGraphError(f"There are {len(query.texts):,} texts but {len(query.links):,} lists of links.")
-        links = links_by_id(model, query.links) if query.links else None
-        if not query.texts:
-            return _json({"results": []})
         with working:
-            said = model.predict(query.texts, links, explainer.device)
-        columns = [said.labels, said.confidence.tolist(), said.review, said.keywords]
-        if query.top_k:
-            columns.append(model.alternatives(said, min(query.top_k, len(model.classes)) - 1))
-        names = list(Result.model_fields)[: len(columns)]
-        return _json({"results": [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]})
+            columns = model.columns_for(project.predict(query.texts, query.links), query.top_k)
+        columns["confidence"] = columns["confidence"].tolist()
+        return _json({"results": [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]})
 
     @app.post("/explain", response_model=Explanation)
     def explain(query: ExplainQuery) -> Response:
         """Give a text's label, and the words, corpus texts and graphs that decided it."""
         with working:
-            return _json(asdict(explainer(query.text, query.links, query.top)))
+            return _json(asdict(project.explain(query.text, links=query.links, top=query.top)))
 
     @app.get("/health", response_model=Health)
     async def health() -> Response:
         """Name the model. It answers even while every worker is busy."""
-        return _json({"status": "ok", "model": model.name, "classes": model.classes, "uses_links": model.uses_links})
+        return _json(
+            {"status": "ok", "model": model.name, "classes": model.space.names, "uses_links": model.uses_links}
+        )
 
     return app
 
 
-def warm(explainer: Explainer) -> None:
+def warm(project: Project) -> None:
     """Load the dictionaries and compile the kernels, so that no request waits for them."""
-    model = explainer.model
-    explainer(" ".join(["预热 warming up", *model.stages.featuriser.vocabulary.words[:5]]), model.record.ids[:1])
+    model = project.model
+    project.note = None  # a remark on one request is of no use in the server's log
+    project.explain(" ".join(["预热 warming up", *model.space.names[:5]]), links=model.record.ids[:1])
 
 
 def listen(host: str, port: int) -> socket.socket:

@@ -6,40 +6,47 @@ import numpy as np
 from scipy.sparse import block_diag, csr_array
 
 from textgraph.core.linalg import each_entry, probabilities
-from textgraph.core.nodes import Labels, Nodes
-from textgraph.models.dgat.fusion import Evidence, certainty_of
+from textgraph.core.nodes import Nodes, Supervision
+from textgraph.models.dgat.fusion import Evidence, Fusion, certainty_of
 from textgraph.models.dgat.scorer import LinkedTopics
 from textgraph.models.folds import Fold
 from textgraph.models.svm import LinearScores
 
 
 @dataclass
-class View:
+class FoldState:
     fold: Fold
     readers: dict[str, LinearScores] = field(default_factory=dict)
     scores: dict[str, np.ndarray] = field(default_factory=dict)  # each reader's, for every row
     logits: np.ndarray = field(init=False)
     beliefs: np.ndarray = field(init=False)
 
-    def believe(self, logits: np.ndarray, labels: Labels) -> None:
-        taught = labels.known[self.fold.taught]
+    def adopt(self, name: str, reader: LinearScores, corpus: Nodes) -> None:
+        self.readers[name], self.scores[name] = reader, reader(corpus)
+
+    def believe(self, logits: np.ndarray, labels: Supervision) -> None:
+        train = labels.known[self.fold.train]
         self.logits, self.beliefs = logits, probabilities(logits, labels.multi)
-        self.beliefs[taught] = labels.targets[taught]
+        self.beliefs[train] = labels.targets[train]
+
+    def propagate(self, fusion: Fusion, corpus: Nodes, labels: Supervision, hops: int) -> None:
+        for _ in range(hops):
+            self.believe(fusion(self.evidence(corpus)).logits, labels)
 
     def evidence(self, corpus: Nodes) -> Evidence:
         return Evidence(self.scores, corpus.edges, self.beliefs, certainty_of(self.beliefs))
 
 
 def held_out_evidence(
-    views: list[View], corpus: Nodes, groups: np.ndarray, linked: LinkedTopics | None, unlinked_too: bool = False
+    states: list[FoldState], corpus: Nodes, groups: np.ndarray, linked: LinkedTopics | None
 ) -> Evidence:
     """Stack the folds' held-out rows as if they were new: each hears its own fold's beliefs, and no repeat of itself.
 
-    With `unlinked_too`, they are followed by copies that have lost their links.
+    If the corpus has links, they are followed by copies that have lost their links.
     """
-    parts = [(view, _as_new(corpus, view.fold.held_out, groups)) for view in views]
-    if unlinked_too:
-        parts += [(view, _without_links(rows, linked)) for view, rows in parts]
+    parts = [(state, _as_new(corpus, state.fold.held_out, groups)) for state in states]
+    if "links" in corpus.edges:
+        parts += [(state, _without_links(rows, linked)) for state, rows in parts]
     heard = [
         np.unique(np.hstack([np.arange(0), *(graph.indices for graph in rows.edges.values())])) for _, rows in parts
     ]
@@ -49,8 +56,8 @@ def held_out_evidence(
         )
         for name in corpus.edges
     }
-    scores = {name: np.vstack([view.readers[name](rows) for view, rows in parts]) for name in views[0].readers}
-    beliefs = np.vstack([view.beliefs[some] for (view, _), some in zip(parts, heard, strict=True)])
+    scores = {name: np.vstack([state.readers[name](rows) for state, rows in parts]) for name in states[0].readers}
+    beliefs = np.vstack([state.beliefs[some] for (state, _), some in zip(parts, heard, strict=True)])
     return Evidence(scores, edges, beliefs, certainty_of(beliefs))
 
 

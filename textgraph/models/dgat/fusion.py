@@ -14,7 +14,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textgraph.core.linalg import each_entry, edge_dots, floats, product, with_data
-from textgraph.store import stored
 
 EDGE_CUES, NODE_CUES = 3, 4
 
@@ -50,7 +49,6 @@ class Fused:
     attention: dict[str, csr_array]
 
 
-@stored("fusion")
 @dataclass
 class Fusion:
     sharpness: float

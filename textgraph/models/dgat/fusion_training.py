@@ -4,31 +4,26 @@ import numpy as np
 from scipy.optimize import minimize
 
 from textgraph.core.linalg import each_entry, edge_dots, floats, probabilities
+from textgraph.models.dgat import constants as tuned
 from textgraph.models.dgat.fusion import EDGE_CUES, NODE_CUES, Evidence, Fusion
 
-# Each prior is a mean and a standard deviation. A gate's first weight is the log of its channel's usual trust.
-_SHARPNESS = np.log(7), 1.0
-_TRUST = {"text": 1.0, "lexical": 0.1, "links": 0.8}
-_OTHER_TRUST = 0.08
-_GATE_SPREAD = 0.55, 0.2, 0.2, 0.2
-_ATTENTION = (5.0, 1.0, 0.0), 1.5
-_BIAS_SPREAD = 0.15
 _LIMIT = 6  # standard deviations, which keeps every exponential finite
 
 
-class Trust:
+class FusionObjective:
     """The fusion's weights as one vector, in standard deviations from the prior."""
 
     def __init__(self, readers: list[str], graphs: list[str], classes: int, multi: bool) -> None:
         self.channels, self.graphs, self.multi = [*readers, *graphs], graphs, multi
-        gates = [[np.log(_TRUST.get(name, _OTHER_TRUST)), 0, 0.7 * (name in graphs), 0] for name in self.channels]
-        self.mean = np.hstack([_SHARPNESS[0], *gates, *[_ATTENTION[0]] * len(graphs), np.zeros(classes)])
+        usual = {name: tuned.CHANNEL_WEIGHTS.get(name, tuned.OTHER_CHANNEL_WEIGHT) for name in self.channels}
+        gates = [[np.log(weight), 0, tuned.SUPPORT_GATE_MEAN * (name in graphs), 0] for name, weight in usual.items()]
+        self.mean = np.hstack([tuned.SHARPNESS_MEAN, *gates, *[tuned.ATTENTION_MEANS] * len(graphs), np.zeros(classes)])
         self.spread = np.hstack(
             [
-                _SHARPNESS[1],
-                np.tile(_GATE_SPREAD, len(gates)),
-                np.full(EDGE_CUES * len(graphs), _ATTENTION[1]),
-                np.full(classes, _BIAS_SPREAD * (5 if multi else 1)),
+                tuned.SHARPNESS_SPREAD,
+                np.tile(tuned.GATE_SPREADS, len(gates)),
+                np.full(EDGE_CUES * len(graphs), tuned.ATTENTION_SPREAD),
+                np.full(classes, tuned.MULTI_LABEL_BIAS_SPREAD if multi else tuned.BIAS_SPREAD),
             ]
         )
 
@@ -43,8 +38,11 @@ class Trust:
         )
 
     def fit(self, evidence: Evidence, targets: np.ndarray, weights: np.ndarray) -> Fusion:
+        """`evidence` is from `held_out_evidence`, which with links has each row a second time, without them."""
         if not weights.any():
             return self.fusion()
+        if "links" in self.graphs:
+            targets, weights = np.vstack([targets] * 2), np.concatenate([weights, tuned.UNLINKED_WEIGHT * weights])
         found = minimize(
             self.loss,
             np.zeros(len(self.mean)),

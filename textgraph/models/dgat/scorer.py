@@ -7,22 +7,21 @@ import numpy as np
 
 from textgraph.core.linalg import floats, product, unit_rows
 from textgraph.core.nodes import Nodes
+from textgraph.models.base import TEXT, Attribution, Scorer
+from textgraph.models.dgat.constants import OWN_TOPIC_SHARE
 from textgraph.models.dgat.fusion import Evidence, Fused, Fusion, certainty_of
 from textgraph.models.svm import LinearScores
-from textgraph.store import stored
-
-_OWN_SHARE = 0.5
 
 
-@stored("linked-topics")
 @dataclass
 class LinkedTopics:
     """One more feature source: the mean topic of the rows that a row links to, with a little of its own."""
 
     corpus_topics: np.ndarray  # float16
+    own_share: float = OWN_TOPIC_SHARE
 
     def add_to(self, nodes: Nodes) -> Nodes:
-        linked = _OWN_SHARE * nodes.features["topics"]
+        linked = self.own_share * nodes.features["topics"]
         if "links" in nodes.edges:
             linked += unit_rows(product(nodes.edges["links"], self._topics))
         return replace(nodes, features=nodes.features | {"linked": unit_rows(linked)})
@@ -32,9 +31,8 @@ class LinkedTopics:
         return floats(self.corpus_topics)
 
 
-@stored("dgat")
 @dataclass
-class Dgat:
+class Dgat(Scorer):
     readers: dict[str, LinearScores]
     beliefs: np.ndarray  # corpus rows x classes: the label where there is one, else the predicted probabilities
     fusion: Fusion
@@ -48,6 +46,22 @@ class Dgat:
 
     def logits(self, new: Nodes, device: str = "auto") -> np.ndarray:
         return self.fuse(new).logits
+
+    def attribute(self, node: Nodes, slope: np.ndarray) -> Attribution:
+        """Each neighbour's own term in the logits, and each channel's gate.
+
+        Occlusion would credit none of many neighbours that agree, since attention moves to those that are left.
+        """
+        fused, found = self.fuse(node), Attribution({}, {TEXT: 0.0})
+        for name, gates in fused.gates.items():
+            if name not in fused.attention:
+                found.channels[TEXT] += float(gates[0])
+                continue
+            found.channels[name], attention = float(gates[0]), fused.attention[name]
+            terms = gates[0] * attention.data * ((self.beliefs[attention.indices] - 0.5) @ slope)
+            for row, term in zip(attention.indices.tolist(), terms.tolist(), strict=True):
+                found.neighbours[row] = found.neighbours.get(row, 0.0) + term
+        return found
 
     @cached_property
     def _certainty(self) -> np.ndarray:

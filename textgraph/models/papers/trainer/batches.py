@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 import torch
 
-from textgraph.core.nodes import Labels, Nodes
-from textgraph.models.papers.trainer.blueprint import Blueprint
+from textgraph.core.nodes import Nodes, Supervision
+from textgraph.models.papers.trainer.network_spec import NetworkSpec
 from textgraph.models.papers.trainer.settings import Training
 from textgraph.models.papers.trainer.subgraphs import as_graph, draw_neighbours, surroundings, unweighted
 from textgraph.nn.batch import Batch
@@ -35,13 +35,13 @@ class Batches:
     def __init__(
         self,
         corpus: Nodes,
-        labels: Labels,
-        blueprint: Blueprint,
+        labels: Supervision,
+        spec: NetworkSpec,
         network: Network,
         settings: Training,
         device: torch.device,
     ) -> None:
-        self.corpus, self.labels, self.blueprint, self.settings = corpus, labels, blueprint, settings
+        self.corpus, self.labels, self.spec, self.settings = corpus, labels, spec, settings
         self.hops, self.reads_labels, self.device = network.hops, network.reads_labels, device
         self.edges = unweighted(corpus, network.graphs, len(corpus))
 
@@ -68,7 +68,7 @@ class Batches:
         """Let the network read the labels of `shown`, and no others."""
         if not self.reads_labels:
             return part.batch
-        labels = part.targets.new_full((len(part.nodes), self.blueprint.classes), -1)
+        labels = part.targets.new_full((len(part.nodes), self.spec.classes), -1)
         visible = np.flatnonzero(np.isin(part.nodes, shown))
         labels[visible] = labels.new_tensor(self.labels.targets[part.nodes[visible]])
         return replace(part.batch, labels=labels)
@@ -85,6 +85,6 @@ class Batches:
             inside = edges[nodes[: len(nodes) - deaf]][:, nodes]
             inside.resize(len(nodes), len(nodes))
             graphs[name] = as_graph(inside, np.diff(edges.indptr)[nodes], self.device)
-        features, steps = self.blueprint.read(self.corpus, nodes, self.device)
+        features, steps = self.spec.inputs(self.corpus, nodes, self.device)
         targets = torch.tensor(self.labels.targets[rings[0]], dtype=torch.float32, device=self.device)
         return Part(Batch(features, graphs, steps), nodes, targets)

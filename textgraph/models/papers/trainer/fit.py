@@ -5,13 +5,13 @@ from functools import partial
 import numpy as np
 
 from textgraph.core.devices import CPU, choose_device, seeded
-from textgraph.core.nodes import Labels, Nodes
+from textgraph.core.nodes import Nodes, Supervision
 from textgraph.core.recipe import Recipe, settings
 from textgraph.core.run import Run
 from textgraph.models.base import Fitted
-from textgraph.models.folds import folds
-from textgraph.models.papers.trainer.blueprint import build_network, draw_blueprint
+from textgraph.models.folds import assign_folds
 from textgraph.models.papers.trainer.loop import Trainer
+from textgraph.models.papers.trainer.network_spec import build_network, specify_network
 from textgraph.models.papers.trainer.scorer import NeuralScorer
 from textgraph.models.papers.trainer.settings import Training
 from textgraph.nn.network import Task
@@ -27,17 +27,19 @@ def check(recipe: Recipe) -> None:
         build_network(recipe.architecture, recipe.model, Task(1, 1, recipe.graphs, multi=False))
 
 
-def fit(recipe: Recipe, corpus: Nodes, labels: Labels, run: Run) -> Fitted:
+def fit(recipe: Recipe, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
     """Choose the number of epochs on held-out rows. Unless those are a benchmark's own, then refit on every label."""
     training, device = settings(Training, recipe.training, "[training]"), choose_device(run.device)
-    blueprint = draw_blueprint(recipe, training, corpus, labels)
-    start = partial(Trainer, blueprint, training, corpus, labels, device=device)
-    held_out = labels.known[folds(labels, _FOLDS, run.seed) == 0] if labels.validation is None else labels.validation
+    spec = specify_network(recipe, training, corpus, labels)
+    start = partial(Trainer, spec, training, corpus, labels, device=device)
+    held_out = (
+        labels.known[assign_folds(labels, _FOLDS, run.seed) == 0] if labels.validation is None else labels.validation
+    )
     rest = np.setdiff1d(labels.known, held_out)
     if not len(rest):
         held_out = held_out[:0]
     epochs = min(training.epochs, _UNVALIDATED_EPOCHS)
-    held_out_logits = np.zeros((0, blueprint.classes), np.float32)
+    held_out_logits = np.zeros((0, spec.classes), np.float32)
     with seeded(run.seed, device):
         if len(held_out):
             trainer, tick = start(rest), partial(run.progress, "Training beside held-out rows")
@@ -52,7 +54,7 @@ def fit(recipe: Recipe, corpus: Nodes, labels: Labels, run: Run) -> Fitted:
     logits = trainer.corpus_logits(states)
     weights = {name: value.cpu().numpy() for name, value in trainer.weights().items()}
     return Fitted(
-        NeuralScorer(blueprint, weights, states, len(corpus)),
+        NeuralScorer(spec, weights, states, len(corpus)),
         logits,
         held_out,
         held_out_logits if labels.validation is None else logits[held_out],

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor, nn
 
 from textgraph.core.errors import TextGraphError
-from textgraph.core.nodes import Labels, Nodes
+from textgraph.core.nodes import Nodes, Supervision
 from textgraph.models.papers.trainer.batches import Batches, Part
-from textgraph.models.papers.trainer.blueprint import Blueprint, Classifier
+from textgraph.models.papers.trainer.network_spec import Classifier, NetworkSpec
 from textgraph.models.papers.trainer.settings import Training
 from textgraph.models.papers.trainer.stopping import Stopping
 
@@ -21,29 +21,29 @@ class Trainer:
 
     def __init__(
         self,
-        blueprint: Blueprint,
+        spec: NetworkSpec,
         settings: Training,
         corpus: Nodes,
-        labels: Labels,
+        labels: Supervision,
         rows: np.ndarray,
         device: torch.device,
     ) -> None:
         self.settings, self.labels, self.rows = settings, labels, rows
-        self.model = Classifier(blueprint).to(device)
+        self.model = Classifier(spec).to(device)
         if labels.multi:  # start at each label's share, or the first hundred epochs go on learning that most are rare
             shares = torch.tensor((labels.targets[rows].sum(0) + 0.5) / (len(rows) + 1))
             self.model.network.output.bias.data.copy_(shares.logit())
         self.random = np.random.default_rng(int(torch.randint(2**62, ())))
-        self.batches = Batches(corpus, labels, blueprint, self.model.network, settings, device)
-        self.lessons = self.batches.around(rows, self.random)
-        decay = settings.decay(len(rows), blueprint.classes)
+        self.batches = Batches(corpus, labels, spec, self.model.network, settings, device)
+        self.epoch_batches = self.batches.around(rows, self.random)
+        decay = settings.decay(len(rows), spec.classes)
         self.optimiser = torch.optim.Adam(
             self.model.parameters(), settings.learning_rate, weight_decay=decay, fused=True
         )
 
     def train(self, epochs: int, tick: Tick) -> None:
         for epoch in range(1, epochs + 1):
-            self._learn(self.lessons())
+            self._learn(self.epoch_batches())
             tick(epoch / epochs)
 
     def train_validated(self, validation: np.ndarray, epochs: int, stop_early: bool, tick: Tick) -> int:
@@ -51,7 +51,7 @@ class Trainer:
         exam = list(self.batches.around(validation, self.random)())  # a fixed sample, so that epochs compare
         stopping, best = Stopping(self.settings, epochs), self.weights()
         for epoch in range(1, epochs + 1):
-            self._learn(self.lessons())
+            self._learn(self.epoch_batches())
             loss, error = self._examine(exam)
             if stopping.improves(epoch, loss, error):
                 best = self.weights()

@@ -10,23 +10,22 @@ from scipy.sparse import csr_array, hstack
 from textgraph.core.devices import CPU, choose_device, seeded
 from textgraph.core.errors import TextGraphError
 from textgraph.core.nodes import Nodes
-from textgraph.models.papers.trainer.blueprint import Blueprint, Classifier
+from textgraph.models.base import Scorer
+from textgraph.models.papers.trainer.network_spec import Classifier, NetworkSpec
 from textgraph.models.papers.trainer.subgraphs import as_graph, unweighted
 from textgraph.nn.batch import Batch, NewBatch
-from textgraph.store import stored
 
 
-@stored("neural-scorer")
 @dataclass
-class NeuralScorer:
-    blueprint: Blueprint
+class NeuralScorer(Scorer):
+    spec: NetworkSpec
     weights: dict[str, np.ndarray]
     states: list[np.ndarray]  # what the corpus's rows sent in each layer, in the order in which layers ask for it
     corpus_size: int
 
     def logits(self, new: Nodes, device: str = "auto") -> np.ndarray:
         if not len(new):
-            return np.zeros((0, self.blueprint.classes), np.float32)
+            return np.zeros((0, self.spec.classes), np.float32)
         place = choose_device(device)
         try:
             with torch.no_grad():
@@ -42,7 +41,7 @@ class NeuralScorer:
         place = choose_device(device)
         edges = unweighted(nodes, self._model(place).network.graphs, len(nodes))
         graphs = {name: as_graph(graph, np.diff(graph.indptr), place) for name, graph in edges.items()}
-        features, steps = self.blueprint.read(nodes, np.arange(len(nodes)), place)
+        features, steps = self.spec.inputs(nodes, np.arange(len(nodes)), place)
         return self._model(place)(Batch(features, graphs, steps)).cpu().numpy()
 
     @cached_property
@@ -52,7 +51,7 @@ class NeuralScorer:
     def _model(self, device: torch.device) -> Classifier:
         if device not in self._models:
             with seeded(0, CPU):  # building draws initial weights, which must not disturb the caller's generator
-                model = Classifier(self.blueprint)
+                model = Classifier(self.spec)
             model.load_state_dict({name: torch.tensor(array) for name, array in self.weights.items()})
             self._models[device] = model.to(device).eval()
         return self._models[device]
@@ -66,5 +65,5 @@ class NeuralScorer:
             name: as_graph(csr_array(hstack([own, graph[:, neighbours]], "csr")), np.diff(graph.indptr), device)
             for name, graph in edges.items()
         }
-        features, steps = self.blueprint.read(new, np.arange(len(new)), device)
+        features, steps = self.spec.inputs(new, np.arange(len(new)), device)
         return NewBatch(features, graphs, steps, recorded=iter(self.states), neighbours=neighbours)

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from textgraph.core.jit import kernel
+from textgraph.core.ragged import offsets_of
 from textgraph.text.normalisation import has_chinese
-from textgraph.text.tokens import offsets_of
 
 _PRIME = np.uint64(0x9E3779B97F4A7C15)
 _WHOLE_WORD, _GRAM = np.uint64(1), np.uint64(2)
@@ -27,9 +27,14 @@ class Spellings:
     first: np.ndarray  # each word's first and last code points
     last: np.ndarray
 
+    @property
+    def whole(self) -> np.ndarray:
+        """Each word's own hash."""
+        return self.terms[self.offsets[:-1]]
+
     def across(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """The term that spans two adjacent words: a pair of characters in Chinese, a pair of words elsewhere."""
-        whole = self.terms[self.offsets[:-1]]
+        whole = self.whole
         characters = _extend(_extend(np.full(len(self.last), _GRAM), self.last)[left], self.first[right])
         return np.where(self.chinese[left] & self.chinese[right], characters, _extend(whole[left], whole[right]))
 

@@ -4,7 +4,7 @@ import torch
 from scipy.sparse import csr_array
 
 from textgraph.models.dgat.fusion import Evidence, certainty_of
-from textgraph.models.dgat.fusion_training import Trust
+from textgraph.models.dgat.fusion_training import FusionObjective
 
 
 @pytest.mark.parametrize("multi", [False, True])
@@ -15,12 +15,12 @@ def test_the_fusion_and_its_gradient_match_a_dense_calculation_under_autograd(mu
     graphs["links"][:2] = 0
     beliefs = random.dirichlet(np.ones(3), 9).astype(np.float32)
     targets, weights = np.eye(3, dtype=np.float32)[random.integers(3, size=6)], random.random(6, np.float32)
-    trust = Trust(list(scores), list(graphs), 3, multi)
-    position = torch.tensor(random.normal(size=len(trust.mean)) / 2, requires_grad=True)
+    objective = FusionObjective(list(scores), list(graphs), 3, multi)
+    position = torch.tensor(random.normal(size=len(objective.mean)) / 2, requires_grad=True)
 
-    sharpness, gates, attention, bias = (torch.tensor(trust.mean) + torch.tensor(trust.spread) * position).split(
-        [1, 16, 6, 3]
-    )
+    sharpness, gates, attention, bias = (
+        torch.tensor(objective.mean) + torch.tensor(objective.spread) * position
+    ).split([1, 16, 6, 3])
     own, states = torch.tensor(scores["text"]).double(), torch.tensor(beliefs).double()
     linked, logits = torch.tensor(graphs["links"].any(1)), bias
     for channel, (name, given) in enumerate((scores | graphs).items()):
@@ -44,7 +44,7 @@ def test_the_fusion_and_its_gradient_match_a_dense_calculation_under_autograd(mu
         scores, {name: csr_array(graph) for name, graph in graphs.items()}, beliefs, certainty_of(beliefs)
     )
     point = position.detach().numpy()
-    np.testing.assert_allclose(trust.fusion(point)(evidence).logits, logits.detach(), atol=1e-4)
-    loss, gradient = trust.loss(point, evidence, targets, weights)
+    np.testing.assert_allclose(objective.fusion(point)(evidence).logits, logits.detach(), atol=1e-4)
+    loss, gradient = objective.loss(point, evidence, targets, weights)
     assert loss == pytest.approx(expected.item(), rel=1e-5)
     np.testing.assert_allclose(gradient, position.grad, atol=1e-4)

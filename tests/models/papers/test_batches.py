@@ -8,17 +8,17 @@ from textgraph.core.devices import CPU
 from textgraph.core.recipe import load_recipe
 from textgraph.core.run import Run
 from textgraph.models.papers.trainer.batches import Batches
-from textgraph.models.papers.trainer.blueprint import Classifier, draw_blueprint
 from textgraph.models.papers.trainer.fit import fit
+from textgraph.models.papers.trainer.network_spec import Classifier, specify_network
 from textgraph.models.papers.trainer.settings import Training
 
 
 def sparse_corpus(name, settings):
     recipe, corpus, labels = load_recipe(name), texts(600), labels_for(600)
     corpus.edges = {graph: csr_array(adjacency(600, seed).numpy()) for seed, graph in enumerate(recipe.graphs)}
-    blueprint = draw_blueprint(recipe, settings, corpus, labels)
-    model = randomised(Classifier(blueprint))
-    return model, Batches(corpus, labels, blueprint, model.network, settings, CPU)
+    spec = specify_network(recipe, settings, corpus, labels)
+    model = randomised(Classifier(spec))
+    return model, Batches(corpus, labels, spec, model.network, settings, CPU)
 
 
 @pytest.mark.parametrize("name", NEURAL)

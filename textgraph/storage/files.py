@@ -1,7 +1,5 @@
-"""The saved format: one safetensors file of arrays, described by a JSON tree. It holds no code."""
+"""One safetensors file of arrays, described by a JSON tree. It holds no code, and only its owner may read it."""
 
-import dataclasses
-import importlib
 import json
 import zlib
 from collections.abc import Callable
@@ -16,41 +14,28 @@ from scipy.sparse import csr_array
 
 from textgraph.core.atomic import replacing
 from textgraph.core.errors import TextGraphError
+from textgraph.storage import schema
+from textgraph.storage.migrations import FORMAT_VERSION, migrate
+from textgraph.storage.schema import Stored
 
-FORMAT_VERSION = 1
-# Modules that define stored types, lightest first: a file that names no torch type never imports torch.
-_HOMES = (
-    "textgraph.graphs",
-    "textgraph.models.dgat.scorer",
-    "textgraph.models.linear",
-    "textgraph.models.papers.trainer.fit",
-)
-_TYPES: dict[str, type] = {}
-_NAMES: dict[type, str] = {}
 T = TypeVar("T")
+_DAMAGE = SafetensorError, ValueError, LookupError, TypeError, AttributeError, RecursionError
 
 
-def stored(name: str) -> Callable[[type[T]], type[T]]:
-    """Let a dataclass be saved under a name that must never change. Only such classes are ever loaded."""
-
-    def register(kind: type[T]) -> type[T]:
-        _TYPES[name], _NAMES[kind] = kind, name
-        return kind
-
-    return register
-
-
-def save(value: object, path: Path) -> None:
-    """Write a stored dataclass atomically."""
-    arrays: dict[str, np.ndarray] = {}
-    tree = _flatten(value, arrays, {})
-    arrays["tree"] = np.frombuffer(json.dumps(tree).encode(), np.uint8)
-    with replacing(path) as scratch:  # not `save_file`, whose own temporary file a killed command would leave for good
-        scratch.write_bytes(serialise(arrays, {"textgraph": str(FORMAT_VERSION), "checksum": _checksum(arrays)}))
+def save(value: object, path: Path) -> str:
+    """Write an object of the schema atomically, and return the file's stamp."""
+    arrays: dict[int, tuple[str, np.ndarray]] = {}
+    tree = np.frombuffer(json.dumps(_encode(value, arrays)).encode(), np.uint8)
+    named = {name: np.asarray(array, order="C") for name, array in arrays.values()} | {"tree": tree}
+    header = {"textgraph": str(FORMAT_VERSION), "checksum": checksum(named)}
+    # Not `save_file`, whose own temporary file a killed command would leave for good.
+    with replacing(path, private=True) as scratch:
+        scratch.write_bytes(serialise(named, header))
+    return header["checksum"]
 
 
 def load(path: Path, kind: type[T]) -> T:
-    """Read what `save` wrote, refusing a damaged or newer file by name."""
+    """Read what any release's `save` wrote, refusing a damaged or newer file by name."""
     try:
         with safe_open(path, "numpy") as file:
             header = file.metadata() or {}
@@ -60,18 +45,19 @@ def load(path: Path, kind: type[T]) -> T:
                     "Upgrade textgraph to open it."
                 )
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-        if _checksum(arrays) != header["checksum"]:
+        if checksum(arrays) != header["checksum"]:
             raise ValueError("its checksum is wrong")
-        value = _restore(json.loads(arrays["tree"].tobytes()), arrays)
-        if not isinstance(value, kind):
-            raise ValueError(f"it holds no {_NAMES[kind]}")
+        stored = migrate(_decode(json.loads(arrays["tree"].tobytes()), arrays.__getitem__), version)
+        if not isinstance(value := schema.rewrite(stored, schema.construct), kind):
+            raise ValueError(f"it holds a {stored.kind}")
     except TextGraphError:
         raise
     except OSError as error:
         raise TextGraphError(f"Cannot read {path}: {error.strerror or error}.") from error
-    except (SafetensorError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+    except _DAMAGE as error:
         raise TextGraphError(
-            f"{path} is damaged or is not a textgraph {_NAMES[kind]} ({error}). Restore a copy, or make it again."
+            f"{path} is damaged or is not a textgraph {schema.kind_of(kind)} ({error}). "
+            "Restore a copy, or make it again."
         ) from error
     return value
 
@@ -85,28 +71,35 @@ def stamp(path: Path) -> str:
         return ""
 
 
-def _checksum(arrays: dict[str, np.ndarray]) -> str:
+def peek(path: Path, field: str) -> Any:
+    """One top-level field, without loading the rest, or None if it can't be read."""
+    try:
+        with safe_open(path, "numpy") as file:
+            return _decode(json.loads(file.get_tensor("tree").tobytes())["object"][1][field], file.get_tensor)
+    except (*_DAMAGE, OSError):
+        return None
+
+
+def checksum(arrays: dict[str, np.ndarray]) -> str:
     total = 0
     for name, array in sorted(arrays.items()):
-        total = zlib.crc32(
-            array.reshape(-1).view(np.uint8).data, zlib.crc32(f"{name}{array.dtype}{array.shape}".encode(), total)
-        )
+        total = zlib.crc32(f"{name}{array.dtype}{array.shape}".encode(), total)
+        total = zlib.crc32(array.reshape(-1).view(np.uint8).data, total)
     return str(total)
 
 
-def _flatten(value: Any, arrays: dict[str, np.ndarray], seen: dict[int, tuple[str, np.ndarray]]) -> Any:
+def _encode(value: Any, arrays: dict[int, tuple[str, np.ndarray]]) -> Any:
     """Return a JSON tree in which every container is a one-key object that names its kind."""
 
     def inner(part: Any) -> Any:
-        return _flatten(part, arrays, seen)
+        return _encode(part, arrays)
 
-    if isinstance(value, np.ndarray):
-        if id(value) not in seen:  # an array that two stages share is written once
-            seen[id(value)] = (str(len(arrays)), value)
-            arrays[str(len(arrays))] = np.asarray(value, order="C")
-        return {"array": seen[id(value)][0]}
+    if isinstance(value, np.ndarray):  # one that two stages share is written once
+        return {"array": arrays.setdefault(id(value), (str(len(arrays)), value))[0]}
     if isinstance(value, csr_array):
         return {"csr": [inner(value.data), inner(value.indices), inner(value.indptr), *map(int, value.shape)]}
+    if kind := schema.kind_of(type(value)):
+        return {"object": [kind, {key: inner(part) for key, part in schema.fields_of(value, kind).items()}]}
     if isinstance(value, list) and value and all(isinstance(part, str) for part in value):
         joined = np.frombuffer("".join(value).encode("utf-8", "surrogatepass"), np.uint8)
         return {"strings": [inner(joined), inner(np.cumsum([0, *map(len, value)]))]}
@@ -114,19 +107,16 @@ def _flatten(value: Any, arrays: dict[str, np.ndarray], seen: dict[int, tuple[st
         return {"list" if isinstance(value, list) else "tuple": [inner(part) for part in value]}
     if isinstance(value, dict):
         return {"dict": {key: inner(part) for key, part in value.items()}}
-    if dataclasses.is_dataclass(value):
-        fields = {field.name: inner(getattr(value, field.name)) for field in dataclasses.fields(value)}
-        return {"object": [_NAMES[type(value)], fields]}
     return value.item() if isinstance(value, np.generic) else value
 
 
-def _restore(tree: Any, arrays: dict[str, np.ndarray]) -> Any:
+def _decode(tree: Any, array: Callable[[str], np.ndarray]) -> Any:
     def inner(part: Any) -> Any:
-        return _restore(part, arrays)
+        return _decode(part, array)
 
     match tree:
         case {"array": name}:
-            return arrays[name]
+            return array(name)
         case {"csr": [data, indices, indptr, rows, columns]}:
             matrix = csr_array((inner(data), inner(indices), inner(indptr)), shape=(rows, columns))
             matrix.check_format(full_check=True)  # compiled kernels trust these indices
@@ -142,13 +132,6 @@ def _restore(tree: Any, arrays: dict[str, np.ndarray]) -> Any:
             return tuple(inner(part) for part in parts)
         case {"dict": parts}:
             return {key: inner(part) for key, part in parts.items()}
-        case {"object": [name, fields]}:
-            return _type_named(name)(**{key: inner(part) for key, part in fields.items()})
+        case {"object": [kind, fields]}:
+            return Stored(kind, {key: inner(part) for key, part in fields.items()})
     return tree
-
-
-def _type_named(name: str) -> type:
-    for home in _HOMES:
-        if name not in _TYPES:
-            importlib.import_module(home)
-    return _TYPES[name]

@@ -10,7 +10,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse import csr_array
 
 from tests.toy_graphs import NEURAL, labels_for, linked
-from textgraph import store
 from textgraph.core.errors import TextGraphError
 from textgraph.core.nodes import Nodes
 from textgraph.core.recipe import load_recipe
@@ -19,6 +18,7 @@ from textgraph.models.papers.mdgat import Mdgat
 from textgraph.models.papers.trainer.batches import Batches
 from textgraph.models.papers.trainer.fit import check, fit
 from textgraph.models.papers.trainer.scorer import NeuralScorer
+from textgraph.storage import files
 
 SHORT = Run(device="cpu", epochs=3)
 ROWS = np.arange(30)
@@ -35,8 +35,8 @@ def trained(name):
 def test_every_recipe_learns_and_scores_new_rows_independently(name, tmp_path):
     check(load_recipe(name))
     fitted, _, new_rows = trained(name)
-    store.save(fitted.scorer, tmp_path / "model")
-    logits = store.load(tmp_path / "model", NeuralScorer).logits(new_rows(ROWS), "cpu")
+    files.save(fitted.scorer, tmp_path / "model")
+    logits = files.load(tmp_path / "model", NeuralScorer).logits(new_rows(ROWS), "cpu")
     assert (logits.argmax(1) == ROWS % 3).mean() > 0.9
     assert fitted.held_out_logits.shape == (6, 3)
     for rows in [7], [29, 3, 4]:
@@ -121,7 +121,7 @@ def test_fixed_epochs_switch_the_early_stop_off():
 def test_a_wide_source_keeps_its_commonest_columns():
     recipe = load_recipe("gcn", ("training.max_features=10", 'features=["words", "word2vec", "encoder"]'))
     corpus, _ = linked(recipe)
-    columns = fit(recipe, corpus, labels_for(60), SHORT).scorer.blueprint.columns
+    columns = fit(recipe, corpus, labels_for(60), SHORT).scorer.spec.columns
     uses = (corpus.features["words"] > 0).sum(0)
     assert {name: len(kept) for name, kept in columns.items()} == {"words": 10, "word2vec": 8}
     assert uses[columns["words"]].min() >= np.delete(uses, columns["words"]).max()

@@ -9,37 +9,18 @@ from scipy.sparse import csr_array
 from torch import Tensor, nn
 
 from textgraph.core.errors import TextGraphError
-from textgraph.core.nodes import Labels, Matrix, Nodes
+from textgraph.core.nodes import Matrix, Nodes, Supervision
 from textgraph.core.recipe import Recipe, settings
-from textgraph.models.papers.d2gcn import D2gcn, Hdgcn
-from textgraph.models.papers.dgat_paper import DgatPaper
-from textgraph.models.papers.enode_gat import EnodeGat
-from textgraph.models.papers.gat import Gat
-from textgraph.models.papers.gcn import Gcn
-from textgraph.models.papers.mdgat import Mdgat
-from textgraph.models.papers.tcc_gat import TccGat
+from textgraph.models import architecture
 from textgraph.models.papers.trainer.settings import Training
 from textgraph.nn.batch import Batch, Inputs
 from textgraph.nn.bilstm import BiLstm, Steps
 from textgraph.nn.csr import Csr
 from textgraph.nn.network import Network, Task
-from textgraph.store import stored
-
-ARCHITECTURES: dict[str, type[Network]] = {
-    "d2gcn": D2gcn,
-    "dgat-paper": DgatPaper,
-    "enode-gat": EnodeGat,
-    "gat": Gat,
-    "gcn": Gcn,
-    "hdgcn": Hdgcn,
-    "mdgat": Mdgat,
-    "tcc-gat": TccGat,
-}
 
 
-@stored("blueprint")
 @dataclass
-class Blueprint:
+class NetworkSpec:
     architecture: str
     model: dict[str, Any]  # every setting, so that a later change of defaults can't alter a saved model
     columns: dict[str, np.ndarray]  # the columns that are read of each feature source
@@ -48,7 +29,7 @@ class Blueprint:
     classes: int
     multi: bool
 
-    def read(self, nodes: Nodes, rows: np.ndarray, device: torch.device) -> tuple[Inputs, Steps | None]:
+    def inputs(self, nodes: Nodes, rows: np.ndarray, device: torch.device) -> tuple[Inputs, Steps | None]:
         """Put some rows' features and words on a device."""
         blocks = (nodes.features[source][rows][:, columns] for source, columns in self.columns.items())
         features = [
@@ -61,31 +42,26 @@ class Blueprint:
 class Classifier(nn.Module):
     """An architecture, behind the BiLSTM if the recipe lists it."""
 
-    def __init__(self, blueprint: Blueprint) -> None:
+    def __init__(self, spec: NetworkSpec) -> None:
         super().__init__()
-        self.lstm = BiLstm(*blueprint.lstm) if blueprint.lstm else None
-        inputs = sum(map(len, blueprint.columns.values())) + (2 * self.lstm.width if self.lstm else 0)
-        task = Task(inputs, blueprint.classes, blueprint.graphs, blueprint.multi)
-        self.network = build_network(blueprint.architecture, blueprint.model, task)
+        self.lstm = BiLstm(*spec.lstm) if spec.lstm else None
+        inputs = sum(map(len, spec.columns.values())) + (2 * self.lstm.width if self.lstm else 0)
+        task = Task(inputs, spec.classes, spec.graphs, spec.multi)
+        self.network = build_network(spec.architecture, spec.model, task)
 
     def forward(self, batch: Batch) -> Tensor:
         return self.network([*batch.features, self.lstm(batch.steps)] if self.lstm else batch.features, batch)
 
 
-def build_network(architecture: str, model: dict[str, Any], task: Task) -> Network:
-    chosen = model_settings(architecture, model)
-    return ARCHITECTURES[architecture](chosen, task)
+def build_network(name: str, model: dict[str, Any], task: Task) -> Network:
+    return architecture(name).network_class(model_settings(name, model), task)
 
 
-def model_settings(architecture: str, model: dict[str, Any]) -> Any:
-    if architecture not in ARCHITECTURES:
-        raise TextGraphError(
-            f"There is no architecture {architecture!r}. Choose dgat, linear, {', '.join(ARCHITECTURES)}."
-        )
-    return settings(ARCHITECTURES[architecture].Settings, model, "[model]")
+def model_settings(name: str, model: dict[str, Any]) -> Any:
+    return settings(architecture(name).network_class.Settings, model, "[model]")
 
 
-def draw_blueprint(recipe: Recipe, training: Training, corpus: Nodes, labels: Labels) -> Blueprint:
+def specify_network(recipe: Recipe, training: Training, corpus: Nodes, labels: Supervision) -> NetworkSpec:
     """Fit a recipe to a corpus, skipping the sources and graphs that the corpus lacks."""
     present = [source for source in recipe.features if source in corpus.features]
     columns = {source: _commonest(corpus.features[source], training.max_features) for source in present}
@@ -95,7 +71,7 @@ def draw_blueprint(recipe: Recipe, training: Training, corpus: Nodes, labels: La
             f"{recipe.name} reads {', '.join(recipe.features) or 'no features'}, "
             f"but this corpus has only {', '.join(corpus.features)}. Change the recipe's features."
         )
-    return Blueprint(
+    return NetworkSpec(
         recipe.architecture,
         asdict(model_settings(recipe.architecture, recipe.model)),
         columns,

@@ -1,12 +1,10 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
-from tests.toy_corpora import built, topical, trained
+from tests.toy_corpora import built, relabelled, topical, trained
 from textgraph.core.recipe import load_recipe
 from textgraph.core.run import Run
 from textgraph.corpus import read_corpus
@@ -60,7 +58,7 @@ def test_unlabelled_rows_help_and_skewed_shares_are_found():
 def test_one_row_with_two_labels_costs_the_rest_nothing():
     classes = np.arange(1200) % 4
     build, new = built(topical(classes, words=150, own=3), names(classes, 24)), topical(classes[:400], 1, 150, own=3)
-    double = replace(build, labels=["0|1", *build.labels[1:]])
+    double = relabelled(build, ["0|1", *build.labels.cells()[1:]])
     single, several = (train(one, load_recipe("dgat"), Run()).predict(new).labels for one in (build, double))
     assert accuracy(several, names(classes[:400])) > accuracy(single, names(classes[:400])) - 3
 
@@ -88,7 +86,7 @@ def test_held_out_scores_see_neither_their_own_labels_nor_their_repeats():
         labels * 2 + [""] * 100,
         random.integers(700, size=(1500, 2)),
     )
-    truth = [int(model.record.labels[row]) for row in model.record.held_out]
+    truth = list(map(int, model.record.labels.take(model.record.held_out).cells()))
     assert len(truth) == 600 and accuracy(model.record.held_out_logits.argmax(1), truth) < 42
     assert model.predict(topical([0] * 50, 2, words=400)).confidence.mean() < 0.45
 
@@ -105,7 +103,7 @@ def test_confidence_is_the_chance_of_being_right():
 def test_a_class_name_is_a_hint():
     build = built(["alpha one", "beta two", "cats three", "dogs four"], ["cats", "dogs", "", ""])
     assert train(build, load_recipe("dgat"), Run()).predict(["cats", "dogs"]).labels == ["cats", "dogs"]
-    swapped = replace(build, labels=["dogs", "cats", "", ""])
+    swapped = relabelled(build, ["dogs", "cats", "", ""])
     assert train(swapped, load_recipe("dgat"), Run()).predict(["cats", "dogs"]).labels == ["cats", "dogs"]
 
 
@@ -116,7 +114,7 @@ def test_reasons_for_review():
     said = model.predict([first, f"{first} {second}", f"{first.split()[0]} 完全 陌生 内容 很多", "完全陌生"])
     assert said.review[0] == "" and said.review[2:] == [UNLIKE, NO_EVIDENCE]
     assert said.confidence[1] < said.confidence[0] and said.review[1] in (UNCERTAIN, "")
-    assert model.alternatives(said, 1)[1] in ("0", "1") and model.alternatives(said, 5)[3] == ""
+    assert said.runners_up(1)[1] in ([0], [1]) and said.runners_up(5)[3] == []
 
 
 def test_a_word_in_every_post_makes_no_clique():

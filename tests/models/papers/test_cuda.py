@@ -5,15 +5,15 @@ from numpy.testing import assert_allclose
 from torch.testing import assert_close
 
 from tests.toy_graphs import NEURAL, labels_for, linked
-from textgraph import store
 from textgraph.core.devices import CPU, seeded
 from textgraph.core.recipe import load_recipe
 from textgraph.core.run import Run
 from textgraph.models.papers.trainer.batches import Batches
-from textgraph.models.papers.trainer.blueprint import Classifier, draw_blueprint
 from textgraph.models.papers.trainer.fit import fit
+from textgraph.models.papers.trainer.network_spec import Classifier, specify_network
 from textgraph.models.papers.trainer.scorer import NeuralScorer
 from textgraph.models.papers.trainer.settings import Training
+from textgraph.storage import files
 
 pytestmark = [
     pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA"),
@@ -24,11 +24,11 @@ pytestmark = [
 def test_cuda_gives_the_cpus_outputs_and_gradients(name):
     recipe, labels, results = load_recipe(name, ("model.dropout=0",)), labels_for(60), []
     corpus, _ = linked(recipe)
-    blueprint = draw_blueprint(recipe, Training(), corpus, labels)
+    spec = specify_network(recipe, Training(), corpus, labels)
     for device in CPU, torch.device("cuda"):
         with seeded(0, CPU):
-            model = Classifier(blueprint).to(device)
-        batches = Batches(corpus, labels, blueprint, model.network, Training(), device)
+            model = Classifier(spec).to(device)
+        batches = Batches(corpus, labels, spec, model.network, Training(), device)
         logits = model(batches.showing(batches.whole(), np.arange(20)))
         results.append([logits, *torch.autograd.grad(logits.square().mean(), list(model.parameters()))])
     assert_close(*results, check_device=False, atol=1e-3, rtol=1e-3)
@@ -38,8 +38,8 @@ def test_cuda_gives_the_cpus_outputs_and_gradients(name):
 def test_a_model_trained_on_one_device_scores_on_both(name, trained_on, tmp_path):
     recipe, state = load_recipe(name), torch.cuda.get_rng_state()
     corpus, new_rows = linked(recipe)
-    store.save(fit(recipe, corpus, labels_for(60), Run(device=trained_on, epochs=40)).scorer, tmp_path / "model")
-    scorer, new = store.load(tmp_path / "model", NeuralScorer), new_rows(np.arange(30))
+    files.save(fit(recipe, corpus, labels_for(60), Run(device=trained_on, epochs=40)).scorer, tmp_path / "model")
+    scorer, new = files.load(tmp_path / "model", NeuralScorer), new_rows(np.arange(30))
     assert_allclose(scorer.logits(new, "cpu"), scorer.logits(new, "cuda"), atol=1e-2)
     assert (scorer.logits(new, "cpu").argmax(1) == np.arange(30) % 3).mean() > 0.9
     assert torch.equal(state, torch.cuda.get_rng_state())

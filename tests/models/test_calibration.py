@@ -3,7 +3,8 @@ import pytest
 from scipy.special import expit, softmax
 
 from textgraph.models.calibration import calibrate
-from textgraph.models.dgat.class_prior import balanced, estimate_shares
+from textgraph.models.dgat.class_prior import estimate_prior
+from textgraph.models.dgat.self_training import aligned
 
 
 def drawn(count, seed, multi):
@@ -40,5 +41,5 @@ def test_class_shares_are_recovered_from_balanced_labels(shares):
     random = np.random.default_rng(0)
     held_out, corpus = np.eye(4)[np.arange(80) % 4], np.eye(4)[random.choice(4, 5000, p=shares)]
     logits = [2 * (2 * rows + random.normal(size=rows.shape)) for rows in (corpus, held_out)]
-    np.testing.assert_allclose(estimate_shares(*logits, held_out, held_out.sum(0)), shares, atol=0.06)
-    np.testing.assert_allclose(balanced(logits[0], np.array(shares)).mean(0), shares, atol=0.002)
+    np.testing.assert_allclose(estimate_prior(*logits, held_out, held_out.sum(0)), shares, atol=0.06)
+    np.testing.assert_allclose(aligned(logits[0], np.array(shares)).mean(0), shares, atol=0.002)

@@ -1,3 +1,4 @@
+import inspect
 import json
 import os
 import pickle
@@ -10,8 +11,9 @@ from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 from scipy.sparse import csr_array
 
-from textgraph import TextGraphError, store
-from textgraph.core.nodes import Nodes
+from textgraph import TextGraphError
+from textgraph.graphs.base import Alias
+from textgraph.storage import files, schema
 
 plain = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(st.characters()),
@@ -26,7 +28,7 @@ plain = st.recursive(
 
 @pytest.fixture
 def saved(tmp_path):
-    store.save(Nodes({"words": csr_array(np.eye(3, dtype=np.float32))}), tmp_path / "saved.safetensors")
+    files.save(Alias({"words": csr_array(np.eye(3, dtype=np.float32))}), tmp_path / "saved.safetensors")
     return tmp_path / "saved.safetensors"
 
 
@@ -34,16 +36,16 @@ def rewrite(path, change):
     """Alter a file as its author could, checksum and all."""
     arrays = load_file(path)
     change(arrays)
-    save_file(arrays, path, {"textgraph": "1", "checksum": store._checksum(arrays)})
+    save_file(arrays, path, {"textgraph": str(files.FORMAT_VERSION), "checksum": files.checksum(arrays)})
 
 
 @settings(max_examples=50, deadline=None, derandomize=True)
 @given(plain)
 def test_values_come_back(tmp_path_factory, value):
     path = tmp_path_factory.getbasetemp() / "value.safetensors"
-    store.save(Nodes({"value": value, "strided": np.arange(6).reshape(2, 3).T}), path)
-    features = store.load(path, Nodes).features
-    assert features["value"] == value and features["strided"].tolist() == [[0, 3], [1, 4], [2, 5]]
+    files.save(Alias({"value": value, "strided": np.arange(6).reshape(2, 3).T}), path)
+    held = files.load(path, Alias).origin
+    assert held["value"] == value and held["strided"].tolist() == [[0, 3], [1, 4], [2, 5]]
 
 
 def test_every_cut_and_every_changed_byte_is_refused_or_harmless(saved):
@@ -52,7 +54,7 @@ def test_every_cut_and_every_changed_byte_is_refused_or_harmless(saved):
         for damaged in whole[:at], whole[:at] + bytes([whole[at] ^ 0x11]) + whole[at + 1 :]:
             saved.write_bytes(damaged)
             try:
-                assert (store.load(saved, Nodes).features["words"].toarray() == np.eye(3)).all()
+                assert (files.load(saved, Alias).origin["words"].toarray() == np.eye(3)).all()
             except TextGraphError as error:
                 assert str(saved) in str(error)
 
@@ -60,9 +62,9 @@ def test_every_cut_and_every_changed_byte_is_refused_or_harmless(saved):
 def test_a_newer_format_is_refused_by_name(saved):
     with safe_open(saved, "numpy") as file:
         header = file.metadata()
-    save_file(load_file(saved), saved, header | {"textgraph": str(store.FORMAT_VERSION + 1)})
+    save_file(load_file(saved), saved, header | {"textgraph": str(files.FORMAT_VERSION + 1)})
     with pytest.raises(TextGraphError, match=r"saved\.safetensors was saved by a newer textgraph"):
-        store.load(saved, Nodes)
+        files.load(saved, Alias)
 
 
 def test_a_strangers_file_runs_no_code(saved, tmp_path):
@@ -75,7 +77,7 @@ def test_a_strangers_file_runs_no_code(saved, tmp_path):
     (tmp_path / "pickled").write_bytes(pickle.dumps(Trap()))
     for path in saved, tmp_path / "pickled":
         with pytest.raises(TextGraphError, match="damaged"):
-            store.load(path, Nodes)
+            files.load(path, Alias)
     assert not (tmp_path / "sprung").exists()
 
 
@@ -83,4 +85,12 @@ def test_a_strangers_file_runs_no_code(saved, tmp_path):
 def test_indices_out_of_bounds_are_refused(saved, change):
     rewrite(saved, lambda arrays: arrays.update(change))
     with pytest.raises(TextGraphError, match="damaged"):
-        store.load(saved, Nodes)
+        files.load(saved, Alias)
+
+
+@pytest.mark.parametrize("kind", schema.SCHEMA)
+def test_the_schema_has_all_that_each_class_is_made_of(kind):
+    unsaved = {"build": {"stamp"}, "columns": {"encoding"}}.get(kind, set())
+    made_of = set(inspect.signature(schema.class_of(kind)).parameters)
+    assert set(schema.attributes_of(kind).values()) == made_of - unsaved
+    assert schema.kind_of(schema.class_of(kind)) == kind

@@ -1,0 +1,56 @@
+"""The default model's settings and tuned numbers. All were chosen on rows set aside from training."""
+
+import math
+from dataclasses import dataclass
+
+from textgraph.core.errors import TextGraphError
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A recipe's [model] table."""
+
+    rounds: int = 2  # of self-training
+    hops: int = 2  # that beliefs travel in each round
+    label_cost: float = 3.0  # a labelled row's sample weight
+    guess_cost: float = 0.3  # a pseudo-labelled row's
+    hint_cost: float = 3.0  # that of a class's own name, read as one more example
+    sharpen: float = 1.5  # multiplies a pseudo-label's logits
+    validation: bool = True  # on a benchmark, its validation rows take the folds' place
+
+    def __post_init__(self) -> None:
+        if min(self.rounds, self.hops, self.guess_cost, self.hint_cost) < 0 or min(self.label_cost, self.sharpen) <= 0:
+            raise TextGraphError("label_cost and sharpen must be above 0, and the others at least 0")
+
+
+# The text reader
+FEATURE_SCALES = {"topics": 0.4, "lsa": 0.27, "word2vec": 0.27, "linked": 0.75, "encoder": 0.8}  # beside TF-IDF's 1
+MULTI_LABEL_SCALE = 0.4  # one vector for a whole text says less about each of its several labels
+MULTI_LABEL_SHARE = 0.1  # with fewer rows of several labels than this, classes are treated as rivals
+BIAS_SCALE = 0.3
+OWN_TOPIC_SHARE = 0.5  # beside the mean topic of a row's links
+TERM_SMOOTHING = 0.3  # pseudo-counts behind a term's prior variance
+LEAST_SHARED_VARIANCE, LEAST_LABEL_VARIANCE = 0.02, 0.05
+
+# Self-training
+MAX_PSEUDO_LABELS = 60_000  # a larger corpus is sampled
+SELF_TRAINING_PASSES = 5
+SELF_TRAINING_BALANCE = 0.5  # how far labelled classes are still evened out, once the class prior is known
+LEAST_PRIOR_LEFT = 0.1  # of a class's share, however much of it the labelled rows take
+SINKHORN_STEPS = 30
+
+# The class prior
+PRIOR_ROWS = 10_000
+PRIOR_DRIFTS = 0.03, 0.3, 0.6, 1.2  # how far its logs may be from the labels', each as likely
+PRIOR_NOISE_FLOOR = 0.1
+PRIOR_SHARPEN = 1.75
+PRIOR_GAIN = 1.4  # confusion between classes mutes any change in their mean probabilities
+
+# The Gaussian prior on the fusion's weights: means, and standard deviations
+SHARPNESS_MEAN, SHARPNESS_SPREAD = math.log(7), 1.0
+CHANNEL_WEIGHTS, OTHER_CHANNEL_WEIGHT = {"text": 1.0, "lexical": 0.1, "links": 0.8}, 0.08
+SUPPORT_GATE_MEAN = 0.7  # a graph counts for more where a row's edges are strong
+GATE_SPREADS = 0.55, 0.2, 0.2, 0.2
+ATTENTION_MEANS, ATTENTION_SPREAD = (5.0, 1.0, 0.0), 1.5
+BIAS_SPREAD, MULTI_LABEL_BIAS_SPREAD = 0.15, 0.75
+UNLINKED_WEIGHT = 0.1  # of a held-out row without its links, as a new text may come

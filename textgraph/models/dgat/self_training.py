@@ -1,0 +1,27 @@
+"""Pseudo-labels: the model's own predictions, as soft targets for the rows that have no label."""
+
+import numpy as np
+
+from textgraph.core.linalg import softmax
+from textgraph.models.dgat.constants import LEAST_PRIOR_LEFT, SINKHORN_STEPS
+
+
+def pseudo_labels(logits: np.ndarray, expected: np.ndarray, labelled: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return soft targets, and sample weights with mean 1 that favour the sure ones.
+
+    `expected` is each class's size in the corpus, and `labelled` how much of that the labelled rows already take.
+    """
+    left = np.maximum(expected - labelled, LEAST_PRIOR_LEFT * expected / expected.sum() * len(logits))
+    targets = aligned(logits, left / left.sum())
+    sureness = targets.max(1, keepdims=True) ** 2
+    return targets, sureness / sureness.mean()
+
+
+def aligned(logits: np.ndarray, class_prior: np.ndarray) -> np.ndarray:
+    """Distribution alignment: shift each class's logits until the mean probabilities are the prior (Sinkhorn)."""
+    chances = softmax(logits) + np.float32(1e-9)
+    factors = np.ones(len(class_prior), np.float32)
+    for _ in range(SINKHORN_STEPS):
+        factors = (class_prior * len(chances) / ((1 / (chances @ factors)) @ chances)).astype(np.float32)
+    chances *= factors
+    return chances / chances.sum(1, keepdims=True)

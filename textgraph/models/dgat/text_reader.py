@@ -1,0 +1,69 @@
+"""The text reader: a linear model on every feature source, which learns from labels, names and pseudo-labels."""
+
+import numpy as np
+
+from textgraph.core.nodes import Nodes, Supervision
+from textgraph.models import linear
+from textgraph.models.dgat import constants as tuned
+from textgraph.models.dgat.constants import Settings
+from textgraph.models.dgat.fold_state import FoldState
+from textgraph.models.dgat.self_training import pseudo_labels
+from textgraph.models.dgat.term_variances import label_variances, shared_variances
+from textgraph.models.svm import DesignMatrix, LinearScores, Samples
+
+
+class TextReader:
+    """Fits it for any fold. The design matrix has the labelled rows, the unlabelled ones, and the classes' names."""
+
+    def __init__(
+        self, corpus: Nodes, labels: Supervision, sparse: str, dense: list[str], settings: Settings, seed: int
+    ) -> None:
+        self.labels, self.settings, self.seed = labels, settings, seed
+        self.label_sets = bool((labels.targets[labels.known].sum(1) > 1).mean() >= tuned.MULTI_LABEL_SHARE)
+        most = 0 if self.label_sets else tuned.MAX_PSEUDO_LABELS  # a pseudo-label is of one class
+        unlabelled = np.setdiff1d(corpus.nonempty(sparse), labels.known)
+        self.unlabelled = np.sort(np.random.default_rng(seed).permutation(unlabelled)[:most])
+        self.named, parts = np.arange(0), [(corpus, self.rows)]
+        if labels.class_names and settings.hint_cost:
+            self.named = labels.class_names.nonempty("words")
+            parts.append((labels.class_names, self.named))
+        damping = tuned.MULTI_LABEL_SCALE if self.label_sets else 1
+        scales = {source: tuned.FEATURE_SCALES[source] * damping for source in dense}
+        self.design = DesignMatrix(parts, sparse, scales, tuned.BIAS_SCALE)
+
+    @property
+    def rows(self) -> np.ndarray:
+        return np.concatenate([self.labels.known, self.unlabelled])
+
+    def fit(self, state: FoldState, last: bool) -> LinearScores:
+        """From the labels alone. Term variances from so few rows would mislead any self-training that follows."""
+        samples = Samples.joined([self._labelled(state, balance=1), self._class_names()])
+        return self._fit(samples, linear.passes(len(samples.rows)), weigh_terms=last)
+
+    def refit(self, state: FoldState, class_prior: np.ndarray) -> LinearScores:
+        """From the labels and the fold's pseudo-labels."""
+        rows = np.setdiff1d(np.arange(len(self.rows)), state.fold.train)
+        labelled = self._labelled(state, tuned.SELF_TRAINING_BALANCE)
+        logits = state.logits[self.rows[rows]] * self.settings.sharpen
+        targets, weights = pseudo_labels(logits, class_prior * len(state.logits), labelled.targets.sum(0))
+        pseudo = Samples(rows, targets, self.settings.guess_cost * weights, hinge=False)
+        return self._fit(Samples.joined([labelled, self._class_names(), pseudo]), tuned.SELF_TRAINING_PASSES, True)
+
+    def _fit(self, samples: Samples, passes: int, weigh_terms: bool) -> LinearScores:
+        variances_of = label_variances if self.label_sets else shared_variances
+        variances = variances_of(self.design.sparse[samples.rows], samples.targets) if weigh_terms else None
+        return self.design.fit(samples, min(1 / samples.targets.shape[1], 0.5), passes, self.seed, variances)
+
+    def _labelled(self, state: FoldState, balance: float) -> Samples:
+        """The more of the corpus is unlabelled, the less the labels' counts say, and the more classes weigh alike."""
+        targets = self.labels.targets[self.labels.known[state.fold.train]]
+        if self.label_sets:
+            weights = np.sqrt(linear.rarity(targets))
+        else:
+            weights = (targets @ targets.sum(0))[:, None] ** -(balance * len(self.unlabelled) / len(self.rows))
+            weights /= weights.mean()
+        return Samples(state.fold.train, targets, self.settings.label_cost * weights, hinge=True)
+
+    def _class_names(self) -> Samples:
+        targets = np.eye(self.labels.targets.shape[1])[self.named]
+        return Samples(len(self.rows) + np.arange(len(self.named)), targets, self.settings.hint_cost, hinge=True)

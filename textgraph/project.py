@@ -1,0 +1,325 @@
+"""One object with every command as a method. The command line, the estimator and the server all call it.
+
+Methods import what only they need, so that `classify` starts quickly.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, Unpack
+
+from textgraph.analysis.explain import Explainer, Explanation
+from textgraph.analysis.known import corpus_texts
+from textgraph.arguments import ColumnOptions, as_columns, as_run
+from textgraph.core.errors import TextGraphError
+from textgraph.core.recipe import DEFAULT, Recipe, load_recipe
+from textgraph.core.run import FINISHED, Progress, silent
+from textgraph.corpus import Batch, Corpus, Rows, check_output, excerpt, open_rows, read_corpus
+from textgraph.corpus.columns import listing
+from textgraph.pipeline import classify as classifying
+from textgraph.pipeline.build import Build, BuildOptions, build
+from textgraph.pipeline.model import COLUMNS, Model, Predictions
+from textgraph.pipeline.new_links import NewLinks, links_by_id, unused_links
+from textgraph.pipeline.summary import describe_build, describe_training
+from textgraph.storage import files
+from textgraph.storage.workdir import Workdir
+from textgraph.tables import STANDARD_OUTPUT, Part, Place, as_frame, write_table
+from textgraph.text import Tokenizer
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from textgraph.analysis.evaluate import Evaluation
+
+Source: TypeAlias = "Place | DataFrame"  # a table, a document, a folder or a DataFrame
+
+
+class Project:
+    """A corpus's build and a model, in a work folder or, with `workdir=None`, in memory.
+
+    `model` names the trained model to use, or its file; by default it is the one trained last. `note` is given each
+    remark on the input, and `progress` each step. A method that gives rows returns a DataFrame, or writes to `output`.
+    """
+
+    def __init__(
+        self,
+        workdir: Place | None = ".textgraph",
+        model: Place | None = None,
+        *,
+        seed: int = 0,
+        device: str = "auto",
+        scheduler: str | None = None,
+        progress: Progress = silent,
+        note: Callable[[str], None] | None = None,
+    ) -> None:
+        self.run, self.scheduler, self.note = as_run(seed, device, progress), scheduler, note
+        self.folder = None if workdir is None else Workdir(Path(workdir))
+        self._choice = None if model is None else str(model)
+
+    @cached_property
+    def built(self) -> Build:
+        if self.folder is None:
+            raise TextGraphError("There is no corpus here. Build one, or load the work folder that a model came from.")
+        return self.folder.load_build()
+
+    @cached_property
+    def model(self) -> Model:
+        if self.folder is None:
+            if self._choice is None:
+                raise TextGraphError("There is no trained model here. Call `train` first.")
+            return files.load(Path(self._choice), Model)
+        model = self.folder.load_model(self._choice)
+        if self.folder.build_file.exists() and not self.folder.is_current(model):
+            self._tell(
+                f"Note: {model.name} was trained on an earlier build, and uses that one. Train again to use this one."
+            )
+        return model
+
+    def build(
+        self,
+        corpus: "Source | Corpus",
+        *,
+        encoder: Place | None = None,
+        tokenizer: str = "jieba",
+        ltp_model: str | None = None,
+        **columns: Unpack[ColumnOptions],
+    ) -> str:
+        """Turn a corpus into tokens, features and graphs, and say what was found."""
+        found = corpus if isinstance(corpus, Corpus) else read_corpus(_opened(corpus), as_columns(columns))
+        self._tell(*found.notes)
+        if self.folder:
+            self.folder.create()
+        chosen, earlier = Tokenizer.chosen(tokenizer, ltp_model), self._any_build
+        options = BuildOptions(chosen.backend, chosen.ltp_model, str(encoder) if encoder else None, self.scheduler)
+        built = build(found, options, self.run, earlier)
+        built.origin = "".join(str(path.resolve()) for path in _paths(corpus))
+        if self.folder:
+            self.folder.save_build(built)
+        self._adopt(built=built)
+        if earlier and built.analysis is earlier.analysis:
+            self._tell("The texts and links are unchanged, so their tokens, features and graphs were reused.")
+        return "\n".join(describe_build(built))
+
+    def train(self, model: Place | Recipe = DEFAULT, changes: Mapping[str, Any] | Sequence[str] = ()) -> str:
+        """Train a recipe on the build, and say how it did on held-out rows. It becomes the project's model."""
+        from textgraph.pipeline.train import train
+
+        recipe = load_recipe(model, changes)
+        trained = train(self.built, recipe, self.run)
+        if self.folder:
+            self.folder.save_model(trained)
+        self._adopt(model=trained)
+        return "\n".join(describe_training(trained))
+
+    def classify(
+        self,
+        texts: Source,
+        *,
+        output: Place | None = None,
+        links: Place | None = None,
+        top_k: int | None = None,
+        **columns: Unpack[ColumnOptions],
+    ) -> "DataFrame | None":
+        """Each row with its label, a confidence, a reason to review it, and its keywords."""
+        model, totals = self.model, [0, 0]
+        rows, joined = self._new_rows(texts, links, columns)
+
+        def parts() -> Iterator[Part]:
+            for batch, predictions in self._classified(rows, joined):
+                totals[0] += len(predictions.review)
+                totals[1] += sum(map(bool, predictions.review))
+                yield batch.cells, list(model.columns_for(predictions, top_k).values())
+
+        added = [*COLUMNS, *(["alternatives"] if top_k else [])]
+        result = self._table(output, rows.header, added, parts(), texts, links)
+        self._tell("Classified {:,} rows with {name}; {:,} need review.".format(*totals, name=model.name))
+        return result
+
+    def predict(self, texts: Sequence[str], links: Sequence[Sequence[str]] | None = None) -> Predictions:
+        """The same for texts in memory, with every class's probability. `links` has each text's corpus ids."""
+        if links is not None and len(links) != len(texts):
+            raise TextGraphError(f"There are {len(texts):,} texts but {len(links):,} lists of links.")
+        edges = None if links is None else links_by_id(self.model, links)
+        return classifying.predict(self.model, texts, edges, self.run.device)
+
+    def evaluate(self, texts: Source, *, links: Place | None = None, **columns: Unpack[ColumnOptions]) -> "Evaluation":
+        """Score the model on labelled texts."""
+        from textgraph.analysis.evaluate import evaluate
+
+        rows, joined = self._new_rows(texts, links, columns)
+        if not rows.columns.label and not any(path.is_dir() for path in _paths(texts)):
+            raise TextGraphError(
+                f"The table needs a column of true labels, but has {listing(rows.header)}. Name it with --label-column."
+            )
+        return evaluate(self.model, self._classified(rows, joined))
+
+    def explain(self, text: str, *, links: Sequence[str] = (), top: int = 5) -> Explanation:
+        """A text's label, and the words, corpus texts and graphs that decided it."""
+        found = self._explainer(text, links, top)
+        if links and not self.model.uses_links:
+            self._tell(unused_links(self.model))
+        if any(row.text is None for row in found.neighbours):
+            self._tell("Note: some corpus texts are not shown, since there is no build that holds them.")
+        return found
+
+    def keywords(
+        self,
+        texts: Source,
+        *,
+        output: Place | None = None,
+        top: int = 5,
+        tokenizer: str = "jieba",
+        ltp_model: str | None = None,
+        **columns: Unpack[ColumnOptions],
+    ) -> "DataFrame | None":
+        """Each row with its key phrases. It needs no build."""
+        from textgraph.pipeline.keywords import key_phrases
+
+        rows = open_rows(_opened(texts), as_columns(columns), batch_rows=2_000)
+        found = key_phrases(rows, Tokenizer.chosen(tokenizer, ltp_model), top, self.run.progress)
+        result = self._table(output, rows.header, ["keywords"], ((batch.cells, [some]) for batch, some in found), texts)
+        self._tell(*dict.fromkeys(rows.notes))
+        return result
+
+    def suggest(self, count: int = 50, *, output: Place | None = None) -> "DataFrame | None":
+        """The unlabelled rows most worth labelling, with an empty `label` column."""
+        from textgraph.analysis.suggest import suggest
+
+        if output not in (None, STANDARD_OUTPUT) and Path(str(output)).exists():
+            raise TextGraphError(f"{output} exists, and may hold labels that someone typed. Choose a new name.")
+
+        def choose() -> tuple[Sequence[int], list[Any], str]:
+            rows = suggest(self.built, count, self.run).tolist()
+            advice = "Fill in their labels, keep the file in one folder with the corpus, and build that."
+            return rows, [], f"Chose {len(rows):,} rows. {advice}"
+
+        return self._corpus_table(output, [], choose)
+
+    def audit(self, *, output: Place | None = None) -> "DataFrame | None":
+        """The labels most likely to be wrong, worst first, each with a suggestion."""
+        from textgraph.analysis.audit import audit
+
+        def check() -> tuple[Sequence[int], list[Any], str]:
+            doubts = audit(self.built, self.run)
+            outcome = f"Checked {doubts.checked:,} labels, and disputes {len(doubts.rows):,}."
+            columns = [doubts.suggested, doubts.label_chance, doubts.confidence]
+            return doubts.rows.tolist(), columns, f"{outcome} Those at the top are the surest."
+
+        return self._corpus_table(output, ["suggested", "label_chance", "confidence"], check)
+
+    def export(self, output: Place, *, graphs: Sequence[str] = (), embedding: str | None = None) -> str:
+        """Write the corpus's graphs as .graphml or .gexf, or its embeddings as .npy."""
+        from textgraph.analysis.export import export
+
+        path = Path(output)
+        check_output(path, [*(self.folder.own_files() if self.folder else []), *_paths(self._choice)])
+        trained = self._choice or "model" in vars(self) or (self.folder and self.folder.model_names())
+        return export(self.built, lambda: self.model if trained else None, path, graphs, embedding)
+
+    def report(self, output: Place = "report.html") -> None:
+        """Write one offline page of the model's scores, mistakes, learning curves, maps and keywords."""
+        path = Path(output)
+        check_output(path)
+        if path.suffix.lower() not in (".html", ".htm"):  # so that a slip cannot replace a corpus or a model
+            raise TextGraphError(f"Cannot write {path}: the report is a web page. Give a name that ends in .html.")
+        model, built = self.model, self._own_build()
+        if built is None:
+            raise TextGraphError(
+                f"The report needs the texts that {model.name} was trained on, but there is no build of them here. "
+                "Run `textgraph build CORPUS` if need be, and train again."
+            )
+        from textgraph.report import gather_contents, write_page
+
+        write_page(gather_contents(built, model, replace(self.run, seed=model.record.seed)), path)
+
+    def save(self, path: Place) -> None:
+        """Write the model alone to a .safetensors file, or a work folder, which has the corpus's texts too."""
+        if Path(path).suffix == ".safetensors":
+            files.save(self.model, Path(path))
+            return
+        folder = Workdir(Path(path))
+        if built := self._own_build():
+            folder.save_build(built)
+            self.model.record.build_stamp = built.stamp
+        folder.save_model(self.model)
+
+    @classmethod
+    def load(cls, path: Place, model: str | None = None, **options: Any) -> Self:
+        """Bring a model's file, or a work folder's model and the build that it was trained on, into memory."""
+        stored, project = cls(path, model) if Path(path).is_dir() else cls(None, path), cls(None, **options)
+        project.model = stored.model
+        if built := stored._own_build():
+            project.built = built
+        return project
+
+    @property
+    def _any_build(self) -> Build | None:
+        with suppress(TextGraphError):
+            return self.built
+        return None
+
+    def _own_build(self) -> Build | None:
+        """The build that the model was trained on, if it is still here."""
+        built = self._any_build
+        return built if built and built.stamp == self.model.record.build_stamp else None
+
+    @cached_property
+    def _explainer(self) -> Explainer:
+        return Explainer(self.model, corpus_texts(self.model, self._any_build), self.run.device)
+
+    def _adopt(self, **made: Build | Model) -> None:
+        vars(self).update(made)
+        vars(self).pop("_explainer", None)
+
+    def _tell(self, *lines: str) -> None:
+        if self.note:
+            for line in lines:
+                self.note(line)
+
+    def _new_rows(self, texts: Source, links: Place | None, options: ColumnOptions) -> tuple[Rows, NewLinks | None]:
+        columns = as_columns(options)
+        rows = open_rows(_opened(texts), columns, self.model.columns, classifying.BATCH_ROWS)
+        return rows, NewLinks(Path(links), rows, self.model, columns.encoding) if links else None
+
+    def _classified(self, rows: Rows, links: NewLinks | None) -> Iterator[tuple[Batch, Predictions]]:
+        for batch, predictions in classifying.classify(self.model, rows, links, self.run.device, self.scheduler):
+            self.run.progress("Classifying", batch.progress)
+            yield batch, predictions
+        self._tell(*dict.fromkeys(rows.notes), *([links.summary()] if links else []))
+
+    def _corpus_table(
+        self, output: Place | None, added: list[str], work: Callable[[], tuple[Sequence[int], list[Any], str]]
+    ) -> "DataFrame | None":
+        """`work` gives some corpus rows, their added columns, and a remark."""
+
+        def parts() -> Iterator[Part]:
+            (rows, columns, remark), built = work(), self.built
+            labelled = zip(rows, built.labels.take(rows).cells(), strict=True)
+            yield [[built.ids[row], excerpt(built.texts[row]), cell] for row, cell in labelled], columns
+            self._tell(remark)
+
+        return self._table(output, ["id", "text", "label"], added, parts())
+
+    def _table(
+        self, output: Place | None, header: list[str], added: list[str], parts: Iterable[Part], *inputs: Any
+    ) -> "DataFrame | None":
+        def finishing() -> Iterator[Part]:
+            yield from parts
+            self.run.progress(FINISHED, 1)  # a table for a terminal is drawn where the bar was
+
+        if output is None:
+            return as_frame(header, added, finishing(), *inputs[:1])
+        origin = self.folder.corpus() if self.folder else _paths(self._any_build and self.built.origin)
+        write_table(output, header, added, finishing(), [*_paths(*inputs), *origin])
+        return None
+
+
+def _opened(source: Source) -> Any:
+    return Path(source) if isinstance(source, str | PathLike) else source
+
+
+def _paths(*sources: object) -> list[Path]:
+    return [Path(source) for source in sources if isinstance(source, str | PathLike) and source]
