@@ -14,6 +14,7 @@ from textgraph.core.errors import TextGraphError
 from textgraph.core.jit import spans
 from textgraph.core.labels import LabelSpace, RowLabels
 from textgraph.core.recipe import DEFAULT, Recipe, load_recipe, shipped
+from textgraph.models.review import PRECISION
 from textgraph.pipeline.classify import BATCH_ROWS
 from textgraph.pipeline.model import Predictions
 from textgraph.pipeline.train import sources_of
@@ -42,6 +43,7 @@ class TextGraphClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         changes: Mapping[str, Any] | None = None,
         encoder: str | None = None,
         tokenizer: str = "jieba",
+        precision: float = PRECISION,
         seed: int = 0,
         device: str = "auto",
     ) -> None:
@@ -49,6 +51,7 @@ class TextGraphClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         self.changes = changes
         self.encoder = encoder
         self.tokenizer = tokenizer
+        self.precision = precision
         self.seed = seed
         self.device = device
 
@@ -61,7 +64,7 @@ class TextGraphClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         sources_of(recipe)  # like the line above, it refuses before the slow work
         project = Project(None, seed=self.seed, device=self.device)
         project.build(corpus, encoder=self.encoder, tokenizer=self.tokenizer)
-        project.train(recipe)
+        project.train(recipe, precision=self.precision)
         project.model.label_type = form
         if form == INDICATOR:
             project.model.label_columns = list(map(as_string, getattr(y, "columns", range(y.shape[1]))))
@@ -147,6 +150,7 @@ class TextGraphClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
             recipe.name if recipe.name in shipped() and load_recipe(recipe.name) == recipe else recipe,
             encoder=stages.encoder.name if stages.encoder else None,
             tokenizer=stages.tokenizer.backend,
+            precision=project.model.review.precision,
             seed=record.seed,
             device=device,
         )._adopt(project)

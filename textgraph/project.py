@@ -19,6 +19,7 @@ from textgraph.core.recipe import DEFAULT, Recipe, load_recipe
 from textgraph.core.run import FINISHED, Progress, silent
 from textgraph.corpus import Batch, Corpus, Rows, check_output, excerpt, open_rows, read_corpus
 from textgraph.corpus.columns import listing
+from textgraph.models.review import PRECISION
 from textgraph.pipeline import classify as classifying
 from textgraph.pipeline.build import Build, BuildOptions, build
 from textgraph.pipeline.model import COLUMNS, Model, Predictions
@@ -103,12 +104,18 @@ class Project:
             self._tell("The texts and links are unchanged, so their tokens, features and graphs were reused.")
         return "\n".join(describe_build(built))
 
-    def train(self, model: Place | Recipe = DEFAULT, changes: Mapping[str, Any] | Sequence[str] = ()) -> str:
+    def train(
+        self,
+        model: Place | Recipe = DEFAULT,
+        changes: Mapping[str, Any] | Sequence[str] = (),
+        *,
+        precision: float = PRECISION,
+    ) -> str:
         """Train a recipe on the build, and say how it did on held-out rows. It becomes the project's model."""
         from textgraph.pipeline.train import train
 
         recipe = load_recipe(model, changes)
-        trained = train(self.built, recipe, self.run)
+        trained = train(self.built, recipe, self.run, precision)
         if self.folder:
             self.folder.save_model(trained)
         self._adopt(model=trained)

@@ -1,4 +1,4 @@
-"""The unlabelled rows most worth labelling: one typical row from each part of the corpus that the model doubts."""
+"""The unlabelled rows most worth labelling: one typical row from each part of the corpus that is in doubt or uncovered."""
 
 import numpy as np
 
@@ -7,6 +7,7 @@ from textgraph.core.linalg import probabilities, unit_rows
 from textgraph.core.recipe import DEFAULT, load_recipe
 from textgraph.core.run import Run
 from textgraph.models import fit_model
+from textgraph.models.novelty.detector import fit_coverage
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.train import prepare, supervision
 
@@ -28,8 +29,9 @@ def suggest(build: Build, count: int, run: Run) -> np.ndarray:
     doubt = np.ones(len(rows))
     if len(build.labels.space) > 1:
         labels = supervision(build, prepared, run.device)
+        labels.uncovered = fit_coverage(prepared.nodes, labels, run.seed).uncovered
         chances = probabilities(fit_model(recipe, prepared.nodes, labels, run).corpus_logits[rows], labels.multi)
-        doubt = _doubt(chances, labels.multi) ** 2 + 1e-6
+        doubt = np.maximum(_doubt(chances, labels.multi), labels.uncovered[rows]) ** 2 + 1e-6
     if len(rows) <= count:
         return rows[np.argsort(-doubt, kind="stable")]
     run.progress("Choosing rows", 0)

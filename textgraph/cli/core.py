@@ -39,12 +39,13 @@ def train(
     model: o.RecipeName = DEFAULT,
     workdir: o.Workdir = o.WORKDIR,
     changes: o.Changes = None,
+    precision: Annotated[float, Option(metavar="SHARE", help="How often a row with no review must be right.")] = 0.95,
     seed: o.Seed = 0,
     device: o.Device = o.Devices.auto,
 ) -> None:
     """Train a model on the build, and report its held-out scores beside a linear baseline's."""
     with o.project(workdir, seed=seed, device=device) as project:
-        summary = project.train(model, changes or ())
+        summary = project.train(model, changes or (), precision=precision)
     say([summary, f"Saved {project.model.name} in {workdir}. It has learnt from every label."])
 
 

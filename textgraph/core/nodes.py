@@ -61,3 +61,4 @@ class Supervision:
     groups: np.ndarray  # repeats of one text share a number, and never straddle a split
     validation: np.ndarray | None = None  # a benchmark's own validation rows, which are never learnt from
     class_names: Nodes | None = None  # each class's name, read as a text
+    uncovered: np.ndarray | None = None  # each row's chance of being in none of the classes

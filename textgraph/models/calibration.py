@@ -8,9 +8,8 @@ import numpy as np
 from textgraph.core.linalg import probabilities
 from textgraph.models.metrics import decide
 
-PRECISION = 0.95
-_USUAL_THRESHOLD = 0.8  # where too few held-out rows say otherwise
-_FEWEST_HELD_OUT, _FEWEST_ACCEPTED = 200, 60
+_RARE = 0.2  # of an even share
+_MOSTLY_MISSED = 0.5
 
 
 @dataclass
@@ -26,14 +25,14 @@ class Calibration:
     scale: float = 1.0  # of the logits
     shift: float = 0.0
     whole: tuple[float, ...] = (1.0, 1.0, 0.0)  # a beta calibration of a label set, whose labels aren't independent
-    threshold: float = _USUAL_THRESHOLD  # a less confident row goes to review
-    accepted: float | None = None  # the share of rows that pass unchecked at PRECISION, if there are labels to say
+    offsets: np.ndarray | None = None  # added to the logits for the choice alone, in favour of rare classes
 
     def __call__(self, logits: np.ndarray) -> Decisions:
         logits = logits.astype(np.float64) * self.scale + self.shift
-        chances, chosen = probabilities(logits, self.multi), decide(logits, self.multi)
+        chances = probabilities(logits, self.multi)
+        chosen = decide(logits if self.offsets is None else logits + self.offsets, self.multi)
         if not self.multi:
-            return Decisions(chances, chosen, chances.max(1))
+            return Decisions(chances, chosen, chances[chosen])
         whole = np.where(chosen, chances, 1 - chances).prod(1).clip(1e-9, 1 - 1e-9)
         odds = self.whole[0] * np.log(whole) - self.whole[1] * np.log(1 - whole) + self.whole[2]
         return Decisions(chances, chosen, probabilities(odds, True))
@@ -53,13 +52,20 @@ def calibrate(logits: np.ndarray, truth: np.ndarray, weights: np.ndarray, multi:
 
     if multi:
         labelwise = _tuned(lambda x: Calibration(multi, np.exp(x[0]), x[1]), 2, of_classes)
-        fitted = _tuned(lambda x: replace(labelwise, whole=(np.exp(x[0]), np.exp(x[1]), x[2])), 3, of_choices)
-    else:
-        fitted = _tuned(
-            lambda x: Calibration(multi, np.exp(x[0])), 1, lambda tried: 0.2 * of_classes(tried) + of_choices(tried)
+        return _tuned(lambda x: replace(labelwise, whole=(np.exp(x[0]), np.exp(x[1]), x[2])), 3, of_choices)
+    fitted = _tuned(lambda x: Calibration(multi, np.exp(x[0])), 1, lambda at: 0.2 * of_classes(at) + of_choices(at))
+    return replace(fitted, offsets=_rare_offsets(fitted.scale * logits, truth, weights))
+
+
+def _rare_offsets(logits: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """A rare class is seldom the likeliest, even of its own rows. Raise it until it is chosen as often as it occurs."""
+    shares, chosen = (np.average(rows, 0, weights) for rows in (truth, decide(logits, multi=False)))
+    offsets = np.zeros(len(shares))
+    for rare in np.flatnonzero((shares < _RARE / len(shares)) & (chosen < _MOSTLY_MISSED * shares)):
+        offsets[rare] = np.quantile(
+            logits.max(1) - logits[:, rare], shares[rare], weights=weights, method="inverted_cdf"
         )
-    decisions = fitted(logits)
-    return _with_threshold(fitted, decisions.confidence, (decisions.chosen == truth).all(1), weights)
+    return offsets
 
 
 def _surprise(chances: np.ndarray, happened: np.ndarray | bool, weights: np.ndarray) -> float:
@@ -72,17 +78,3 @@ def _tuned(at: Callable[[np.ndarray], Calibration], size: int, loss: Callable[[C
 
     found = minimize(lambda x: loss(at(x)) + 2 * x @ x, np.zeros(size), method="L-BFGS-B", bounds=[(-4, 4)] * size)
     return at(found.x)
-
-
-def _with_threshold(fitted: Calibration, confidence: np.ndarray, right: np.ndarray, weights: np.ndarray) -> Calibration:
-    if len(right) < _FEWEST_HELD_OUT:
-        return fitted
-    order = np.argsort(-confidence, kind="stable")
-    passed = np.cumsum(weights[order])
-    precise = np.cumsum((weights * right)[order]) >= PRECISION * passed
-    reachable = np.flatnonzero(precise & (confidence[order] >= 0.5))
-    if not len(reachable) or reachable[-1] + 1 < _FEWEST_ACCEPTED:
-        return replace(fitted, threshold=PRECISION)
-    last = reachable[-1]
-    threshold = 0.5 if last + 1 == (confidence >= 0.5).sum() else float(confidence[order[last]])
-    return replace(fitted, threshold=threshold, accepted=float(passed[last] / passed[-1]))

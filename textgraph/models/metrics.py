@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+_UNFAIR_SAMPLE = 0.1  # of the error rate: a standard deviation that more held-out rows would not shrink
+
 
 @dataclass
 class Scores:
@@ -33,10 +35,18 @@ def score(truth: np.ndarray, predicted: np.ndarray, weights: np.ndarray | None =
     )
 
 
-def margin_of_error(accuracy: float, rows: int) -> float:
-    """Half of a 95% interval, in points. A perfect score on a few rows is no proof of certainty."""
-    share = accuracy / 100 if 0 < round(accuracy, 6) < 100 else 0.5  # weighted sums can land a hair past 100
-    return 196 * float(np.sqrt(share * (1 - share) / rows))
+def effective_rows(sample_weight: np.ndarray) -> float:
+    """Kish's: the number of equal rows that would measure as well."""
+    return float(sample_weight.sum() ** 2 / (sample_weight @ sample_weight))
+
+
+def margin_of_error(accuracy: float, rows: float, unlabelled: float = 0.0) -> float:
+    """Half of a 95% interval (Agresti and Coull), in points.
+
+    The larger the `unlabelled` share of the corpus, the less sure it is that the labelled rows are like the others.
+    """
+    error = 1 - (rows * accuracy / 100 + 2) / (rows + 4)
+    return 196 * float(np.hypot(np.sqrt(error * (1 - error) / (rows + 4)), _UNFAIR_SAMPLE * error * unlabelled))
 
 
 def decide(logits: np.ndarray, multi: bool) -> np.ndarray:

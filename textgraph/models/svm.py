@@ -23,6 +23,13 @@ class LinearScores:
     dense_weights: dict[str, np.ndarray]  # classes x width, for each dense source
     bias: np.ndarray
 
+    @classmethod
+    def mean(cls, parts: list["LinearScores"]) -> "LinearScores":
+        first = parts[0]
+        dense = {source: np.mean([part.dense_weights[source] for part in parts], 0) for source in first.dense_weights}
+        terms, bias = np.mean([part.term_weights for part in parts], 0), np.mean([part.bias for part in parts], 0)
+        return cls(first.sparse_source, terms, dense, bias)
+
     def __call__(self, nodes: Nodes) -> np.ndarray:
         scores = product(nodes.features[self.sparse_source], self.term_weights) + self.bias
         for source, weights in self.dense_weights.items():

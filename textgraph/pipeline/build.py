@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import astuple, dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from hashlib import blake2b
 from itertools import pairwise
 from secrets import token_hex
@@ -18,6 +18,7 @@ from textgraph.features.encoder import Encoder
 from textgraph.features.featuriser import Featuriser
 from textgraph.graphs import Context, Linker, link_corpus
 from textgraph.graphs.links import corpus_links
+from textgraph.graphs.repeats import near_repeats
 from textgraph.pipeline.stages import Featurised, Stages, digests
 from textgraph.pipeline.workers import Workers, open_workers
 from textgraph.text import PUNCTUATION, KeywordExtractor, Tokenizer, Tokens
@@ -33,10 +34,16 @@ class Analysis:
     fingerprint: str
     stages: Stages
     tokens: Tokens
-    groups: np.ndarray  # repeats of one text share a number
+    repeats: np.ndarray  # for each row, the first that has the same words
     embeddings: np.ndarray | None  # the encoder's
     edges: dict[str, csr_array] = field(default_factory=dict)
     linkers: dict[str, Linker] = field(default_factory=dict)
+    hubs: np.ndarray = field(default_factory=lambda: np.arange(0))  # see `corpus_links`
+
+    @cached_property
+    def groups(self) -> np.ndarray:
+        """Repeats and near-repeats share a number."""
+        return near_repeats(self.edges["knn"], self.repeats) if "knn" in self.edges else self.repeats
 
     @property
     def words(self) -> list[str]:
@@ -44,7 +51,9 @@ class Analysis:
         return self.stages.featuriser.vocabulary.names(self.tokens)
 
     def featurise(self, sources: Collection[str], stages: Stages | None = None) -> Featurised:
-        featurised = (stages or self.stages).featurise_tokens(self.tokens, sources, self.embeddings, own_corpus=True)
+        featurised = (stages or self.stages).featurise_tokens(
+            self.tokens, sources, self.embeddings, np.bincount(self.groups)[self.groups]
+        )
         featurised.nodes.edges = dict(self.edges)
         return featurised
 
@@ -78,7 +87,7 @@ def build(corpus: Corpus, options: BuildOptions, run: Run, earlier: Build | None
     stopwords = [word for word in corpus.stopwords if not holds_identifier(word)]
     tokenizer = Tokenizer(options.tokenizer, userdict, stopwords, options.ltp_model)
     encoder = Encoder(options.encoder) if options.encoder else None
-    hashes, links = digests(corpus.texts), corpus_links(corpus.links, len(corpus.texts))
+    hashes, (links, hubs) = digests(corpus.texts), corpus_links(corpus.links, len(corpus.texts))
     choices = repr((__version__, astuple(tokenizer), encoder and encoder.identity(), run.seed)).encode(
         "utf-8", "replace"
     )
@@ -93,6 +102,7 @@ def build(corpus: Corpus, options: BuildOptions, run: Run, earlier: Build | None
             embeddings = _embed(encoder, corpus.texts, hashes, earlier, workers, run) if encoder else None
             tokens = tokenise(tokenizer, corpus.texts, workers, run)
         analysis = _analyse(fingerprint, tokenizer, tokens, encoder, embeddings, links, run)
+        analysis.hubs = hubs
     return Build(
         corpus.ids,
         corpus.texts,

@@ -12,15 +12,15 @@ from scipy.sparse import csr_array
 from textgraph.core.labels import SEVERAL, LabelSpace, RowLabels
 from textgraph.corpus import Columns
 from textgraph.graphs import Linker
+from textgraph.graphs.links import without_senders
 from textgraph.models.base import Scorer
 from textgraph.models.calibration import Calibration
+from textgraph.models.novelty.detector import NoveltyDetector
+from textgraph.models.review import ReviewPolicy
 from textgraph.pipeline.stages import Featurised, Stages
 from textgraph.text.identifiers import pseudonym
 
 COLUMNS = "predicted", "confidence", "review", "keywords"
-NO_EVIDENCE = "no evidence: none of its words is known"
-UNLIKE = "unlike the corpus"
-UNCERTAIN = "uncertain"
 
 
 @dataclass(eq=False)
@@ -34,8 +34,9 @@ class Predictions(dict[str, Any]):
     confidence: np.ndarray
     review: list[str]  # "", or why a person should look
     keywords: list[str]
-    probabilities: np.ndarray  # texts x classes
+    probabilities: np.ndarray  # texts x classes, given that a text is of one of them
     chosen: np.ndarray  # bool, texts x classes
+    novelty: np.ndarray  # the chance that a text is of no known class
 
     def __post_init__(self) -> None:
         self.update(zip(COLUMNS, (self.labels, self.confidence, self.review, self.keywords), strict=True))
@@ -68,7 +69,9 @@ class Record:
     notes: list[str]
     recipe: dict[str, Any]
     seed: int
-    build_stamp: str = ""  # of the saved build that it was trained on
+    build_stamp: str  # of the saved build that it was trained on
+    novelty: np.ndarray  # each row's chance of being in no known class, were it a new text
+    familiarity: np.ndarray  # likewise
 
 
 @dataclass
@@ -79,11 +82,13 @@ class Model:
     sources: list[str]
     linkers: dict[str, Linker]
     uses_links: bool
+    hubs: np.ndarray  # corpus rows with so many links that those say nothing
     scorer: Scorer
     calibration: Calibration
-    least_familiar: float  # a text below this is unlike the corpus
+    review: ReviewPolicy
     columns: Columns
     record: Record
+    novelty: NoveltyDetector | None  # if the corpus had unlabelled rows to learn it from
     label_type: str = "str"  # the form in which a Python caller gave the labels, and gets them back
     label_columns: list[str] = field(default_factory=list)  # if that was a 0/1 matrix
 
@@ -92,7 +97,7 @@ class Model:
         featurised = self.stages.featurise(texts, self.sources, device)
         if self.uses_links:
             none = csr_array((len(texts), len(self.record.ids)), dtype=np.float32)
-            featurised.nodes.edges["links"] = none if links is None else links
+            featurised.nodes.edges["links"] = none if links is None else without_senders(links, self.hubs)
         for name, linker in self.linkers.items():
             featurised.nodes.edges[name] = linker.connect(featurised.nodes)
         return featurised
@@ -100,19 +105,18 @@ class Model:
     def predict(self, texts: Sequence[str], links: csr_array | None = None, device: str = "auto") -> Predictions:
         featurised = self.featurise(texts, links, device)
         decisions = self.calibration(self.scorer.logits(featurised.nodes, device))
-        evidence = featurised.familiarity > 0
+        nodes, familiarity = featurised.nodes, featurised.familiarity
+        evidence = familiarity > 0
         if self.uses_links:
-            evidence |= np.diff(featurised.nodes.edges["links"].indptr) > 0
-        faults = [
-            ~evidence,
-            featurised.familiarity < self.least_familiar,
-            decisions.confidence < self.calibration.threshold,
-        ]
-        review = np.array(["", NO_EVIDENCE, UNLIKE, UNCERTAIN], object)[np.select(faults, [1, 2, 3])]
-        chosen = decisions.chosen & evidence[:, None]
-        labels = self.space.cells(chosen)
+            evidence |= np.diff(nodes.edges["links"].indptr) > 0
+        novelty = self.novelty(nodes) if self.novelty else np.zeros(len(texts))
+        confidence = self.review.confidence(decisions.confidence, novelty, familiarity) * evidence
+        chosen, review = (
+            decisions.chosen & evidence[:, None],
+            self.review.reasons(evidence, confidence, novelty, familiarity),
+        )
         return Predictions(
-            labels, decisions.confidence * evidence, list(review), featurised.keywords, decisions.probabilities, chosen
+            self.space.cells(chosen), confidence, review, featurised.keywords, decisions.probabilities, chosen, novelty
         )
 
     def vectors(self, texts: Sequence[str], device: str = "auto") -> np.ndarray:

@@ -32,13 +32,13 @@ class Stages:
         return self.featurise_tokens(self.tokenizer(texts), sources, embeddings)
 
     def featurise_tokens(
-        self, tokens: Tokens, sources: Collection[str], embeddings: np.ndarray | None, own_corpus: bool = False
+        self, tokens: Tokens, sources: Collection[str], embeddings: np.ndarray | None, copies: np.ndarray | None = None
     ) -> Featurised:
         keywords = self.extractor.extract(tokens)
         nodes = self.featuriser(tokens, keywords, sources)
         if self.encoder and embeddings is not None and "encoder" in sources:
             nodes.features["encoder"] = self.encoder.features(embeddings)
-        return Featurised(nodes, keywords.phrases, familiarity(tokens, self.featuriser.tfidf, own_corpus))
+        return Featurised(nodes, keywords.phrases, familiarity(tokens, self.featuriser.tfidf, copies))
 
 
 def digests(texts: Sequence[str]) -> np.ndarray:

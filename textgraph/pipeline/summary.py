@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from textgraph.models.calibration import PRECISION
-from textgraph.models.metrics import Scores, decide, margin_of_error, score
+from textgraph.models.metrics import Scores, decide, effective_rows, margin_of_error, score
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.model import Model
 
 _LISTED = 30
+_NOTABLE_SHARE, _ANOTHER_KIND = 0.02, 0.85  # mean novelty: of all rows, and of the unlabelled ones
 
 
 def describe_build(build: Build) -> Iterator[str]:
@@ -24,6 +24,8 @@ def describe_build(build: Build) -> Iterator[str]:
     if several := labels.several.sum():
         yield f"Multi-label: {several:,} rows have several labels"
     yield from _describe_repeats(build)
+    if hubs := [build.ids[row] for row in build.analysis.hubs]:
+        yield f"Links to these rows are not used, since so many rows have one: {_some(hubs, 5)}"
     linked = np.zeros(rows, bool)
     for name, edges in build.analysis.edges.items():
         degrees = np.diff(edges.indptr)
@@ -33,7 +35,7 @@ def describe_build(build: Build) -> Iterator[str]:
 
 
 def _describe_repeats(build: Build) -> Iterator[str]:
-    groups, members = build.analysis.groups, defaultdict[int, dict[int, str]](dict)
+    groups, members = build.analysis.repeats, defaultdict[int, dict[int, str]](dict)
     repeated = np.flatnonzero(np.bincount(groups)[groups] > 1)
     if len(repeated):
         yield f"Repeated texts: {len(groups) - len(np.unique(groups)):,} rows repeat an earlier one"
@@ -58,26 +60,78 @@ def held_out_scores(model: Model) -> tuple[Scores, Scores]:
     return score(truth, predictions[0], record.sample_weight), score(truth, predictions[1], record.sample_weight)
 
 
+def held_out_margin(model: Model, accuracy: float) -> float:
+    record = model.record
+    known = (1 - record.novelty).sum()
+    unlabelled = 1 - min(1, record.labels.labelled.sum() / known)
+    return margin_of_error(accuracy, effective_rows(record.sample_weight), unlabelled)
+
+
 def describe_training(model: Model) -> Iterator[str]:
     record = model.record
     yield f"Trained {model.name} on {record.labels.labelled.sum():,} labels in {len(model.space):,} classes."
     yield from record.notes
-    if not len(record.held_out):
-        yield "Not evaluated: no class has a second example to hold out."
-        return
-    ours, baseline = held_out_scores(model)
-    width = max(len(model.name), len("linear baseline"))
-    margin = margin_of_error(ours.accuracy, len(record.held_out))
-    yield f"Held out {len(record.held_out):,} labelled rows (accuracy to about ±{margin:.0f} points):"
-    for name, scores in (model.name, ours), ("linear baseline", baseline):
-        micro = f"  micro-F1 {scores.micro_f1:5.1f}" if model.calibration.multi else ""
-        yield f"  {name:{width}}  accuracy {scores.accuracy:5.1f}  macro-F1 {scores.macro_f1:5.1f}{micro}"
-    if unseen := [label for label, rows in zip(model.space.names, ours.support, strict=True) if not rows]:
-        yield f"Not evaluated, for want of examples: {_some(unseen)}"
-    if (accepted := model.calibration.accepted) is None:
-        yield f"Too few sure, held-out rows to say how many could pass unchecked at {PRECISION:.0%} precision."
+    if len(record.held_out):
+        ours, baseline = held_out_scores(model)
+        width, margin = max(len(model.name), len("linear baseline")), held_out_margin(model, ours.accuracy)
+        yield f"Held out {len(record.held_out):,} labelled rows (accuracy to about ±{margin:.0f} points):"
+        for name, scores in (model.name, ours), ("linear baseline", baseline):
+            micro = f"  micro-F1 {scores.micro_f1:5.1f}" if model.calibration.multi else ""
+            yield f"  {name:{width}}  accuracy {scores.accuracy:5.1f}  macro-F1 {scores.macro_f1:5.1f}{micro}"
     else:
-        yield f"{accepted:.0%} of rows could be accepted unchecked at {PRECISION:.0%} precision."
+        yield "Not evaluated: no class has a second example to hold out."
+    yield from describe_caveats(model)
+
+
+def describe_caveats(model: Model) -> Iterator[str]:
+    """What the held-out accuracy leaves out, and what may pass unchecked."""
+    record, policy, names = model.record, model.review, np.array(model.space.names, object)
+    if len(record.held_out):
+        ours = held_out_scores(model)[0]
+        if unseen := list(names[ours.support == 0]):
+            yield f"Not evaluated, for want of examples: {_some(unseen)}"
+        missed = [at for at in np.argsort(ours.recall, kind="stable") if ours.support[at] and ours.recall[at] < 50]
+        if missed:
+            found = _some([f"{names[at]} ({ours.recall[at]:.0f}% of {ours.support[at]:,} found)" for at in missed], 10)
+            yield f"Mostly missed, so their rows may pass under another label: {found}"
+        yield from _describe_coverage(model, ours.accuracy)
+    promise = f"at {100 * policy.precision:g}% precision"
+    if policy.threshold > 1:
+        yield f"Too few rows could be held out to trust any answer {promise}, so every row goes to review."
+    elif not policy.accepted:
+        yield f"Few rows if any could pass unchecked {promise}: review takes a confidence under {policy.threshold:.2f}."
+    else:
+        whose = "the rows like the labelled ones" if _is_another_kind(model) else "rows"
+        share = min(1, policy.accepted / (1 - record.novelty.mean())) if _is_another_kind(model) else policy.accepted
+        yield (
+            f"About {share:.0%} of {whose} could be accepted unchecked {promise}: "
+            f"those with a confidence of {policy.threshold:.2f} or more."
+        )
+
+
+def _describe_coverage(model: Model, accuracy: float) -> Iterator[str]:
+    uncovered = float(model.record.novelty.mean())
+    if model.novelty is None:
+        yield "Coverage is unknown: it takes unlabelled rows to show whether the labels miss a class."
+    elif _is_another_kind(model):
+        yield (
+            f"The unlabelled rows ({uncovered:.0%} of the corpus) are unlike the labelled ones: they are of other "
+            "classes, or another kind of text. The accuracy above says nothing of them, and nothing is promised: "
+            "texts like them go to review. Label some of them; `textgraph discover` shows what they are about."
+        )
+    elif uncovered >= _NOTABLE_SHARE:
+        yield (
+            f"About {uncovered:.0%} of the corpus seems to be of no class that has labels. The accuracy above leaves "
+            f"those rows out; counting them as errors, it is about {accuracy * (1 - uncovered):.0f}. "
+            "`textgraph discover` shows them, and `textgraph suggest` offers them for labelling."
+        )
+    else:
+        yield "The labelled classes seem to cover the whole corpus."
+
+
+def _is_another_kind(model: Model) -> bool:
+    unlabelled = model.record.novelty[~model.record.labels.labelled]
+    return model.novelty is not None and bool(unlabelled.mean() >= _ANOTHER_KIND)
 
 
 def _some(items: list[str], most: int = _LISTED) -> str:

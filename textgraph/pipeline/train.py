@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 
 from textgraph.core.errors import TextGraphError
+from textgraph.core.linalg import floats
 from textgraph.core.nodes import Nodes, Supervision
 from textgraph.core.recipe import Recipe, settings
 from textgraph.core.run import Run
@@ -16,6 +17,8 @@ from textgraph.graphs import BUILDERS, GIVEN, Context, Linker, link_corpus, sour
 from textgraph.models import check_recipe, fit_model, linear
 from textgraph.models.calibration import calibrate
 from textgraph.models.metrics import class_weights
+from textgraph.models.novelty.detector import NOVELTY_SOURCES, fit_coverage
+from textgraph.models.review import PRECISION, Trial, fit_review
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.model import Model, Record
 from textgraph.pipeline.stages import Stages
@@ -23,7 +26,6 @@ from textgraph.text import normalise
 from textgraph.text.identifiers import pseudonyms
 from textgraph.text.spelling import spell
 
-_UNFAMILIAR_SHARE = 0.01  # of the corpus's own rows
 _NAMES_A_TOPIC = re.compile(r"[^\W\d_]{2}").search  # unlike the codes 3, B and C14
 
 
@@ -39,30 +41,40 @@ class Prepared:
     notes: list[str]
 
 
-def train(build: Build, recipe: Recipe, run: Run) -> Model:
+def train(build: Build, recipe: Recipe, run: Run, precision: float = PRECISION) -> Model:
+    """Find what the labels leave uncovered, fit the recipe's model, calibrate it, and set what goes to review."""
+    if not 0.5 <= precision < 1:
+        raise TextGraphError(f"The precision must be at least 0.5 and below 1, such as 0.95, not {precision}.")
     build.labels.check_trainable()
     prepared = prepare(build, recipe, run)
     labels = supervision(build, prepared, run.device)
-    fitted = fit_model(recipe, prepared.nodes, labels, run)
-    truth = labels.targets[fitted.held_out]
-    weights = np.ones(len(truth)) if fitted.class_prior is None else class_weights(truth, fitted.class_prior)
-    baseline = fitted.baseline_logits
-    if baseline is None:
-        baseline = linear.baseline_logits(prepared.nodes, labels, fitted.held_out, run.seed)
-    notes = prepared.notes + fitted.notes
+    coverage = fit_coverage(prepared.nodes, labels, run.seed)
+    fitted = fit_model(recipe, prepared.nodes, replace(labels, uncovered=coverage.uncovered), run)
+
+    rows, baseline = fitted.held_out, fitted.baseline_logits
+    truth = labels.targets[rows]
+    weights = np.ones(len(rows)) if fitted.class_prior is None else class_weights(truth, fitted.class_prior)
+    calibration = calibrate(fitted.held_out_logits, truth, weights, labels.multi)
+    decisions = calibration(fitted.held_out_logits)
+    right = (decisions.chosen == truth).all(1)
+    trial = Trial(decisions.confidence, right, coverage.novelty[rows], prepared.familiarity[rows], weights)
     record = Record(
-        pseudonyms(build.ids),
-        build.digests,
-        build.labels,
-        fitted.corpus_logits,
-        fitted.held_out,
-        fitted.held_out_logits,
-        baseline,
-        weights,
-        notes,
-        asdict(recipe),
-        run.seed,
-        build.stamp,
+        ids=pseudonyms(build.ids),
+        digests=build.digests,
+        labels=build.labels,
+        logits=fitted.corpus_logits,
+        held_out=rows,
+        held_out_logits=fitted.held_out_logits,
+        baseline_logits=linear.baseline_logits(prepared.nodes, labels, rows, run.seed)
+        if baseline is None
+        else baseline,
+        sample_weight=weights,
+        notes=prepared.notes + fitted.notes,
+        recipe=asdict(recipe),
+        seed=run.seed,
+        build_stamp=build.stamp,
+        novelty=floats(coverage.novelty),
+        familiarity=floats(prepared.familiarity),
     )
     named = {*recipe.graphs, *sources_read(recipe.graphs, recipe.graph)}
     return Model(
@@ -72,11 +84,13 @@ def train(build: Build, recipe: Recipe, run: Run) -> Model:
         sources=prepared.sources,
         linkers=prepared.linkers,
         uses_links="links" in prepared.nodes.edges and bool(named & set(GIVEN)),
+        hubs=build.analysis.hubs,
         scorer=fitted.scorer,
-        calibration=calibrate(fitted.held_out_logits, truth, weights, labels.multi),
-        least_familiar=max(float(np.quantile(prepared.familiarity, _UNFAMILIAR_SHARE)), 0.25),
+        calibration=calibration,
+        review=fit_review(trial, prepared.familiarity, float(coverage.novelty.mean()), precision),
         columns=build.columns,
         record=record,
+        novelty=coverage.detector,
     )
 
 
@@ -91,7 +105,7 @@ def sources_of(recipe: Recipe) -> list[str]:
         read.add("encoder")
     if "bilstm" in read or "external" in recipe.graphs:
         read.add("word2vec")
-    return sorted(read)
+    return sorted(read | set(NOVELTY_SOURCES))
 
 
 def prepare(build: Build, recipe: Recipe, run: Run) -> Prepared:

@@ -6,6 +6,7 @@ from textgraph import __version__
 from textgraph.core.run import Run
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.model import Model
+from textgraph.pipeline.summary import describe_caveats
 from textgraph.report.confusion import Confusion, confusion_matrix
 from textgraph.report.held_out import HeldOut
 from textgraph.report.keywords import Keyword, class_keywords
@@ -51,7 +52,7 @@ def gather_contents(build: Build, model: Model, run: Run) -> Contents:
         multi=model.calibration.multi,
         rows=len(build.ids),
         labelled=int(build.labels.labelled.sum()),
-        notes=model.record.notes,
+        notes=[*model.record.notes, *describe_caveats(model)],
         classes=class_figures(model),
         summary=summarise(model) if held_out else None,
         confusion=confusion_matrix(build, held_out) if held_out else None,

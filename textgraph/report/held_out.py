@@ -1,6 +1,6 @@
 """The rows that training held out, and what the model said of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,4 +18,6 @@ class HeldOut:
     def of(cls, model: Model) -> "HeldOut":
         record = model.record
         truth = record.labels.take(record.held_out).indicator()
-        return cls(record.held_out, truth, model.calibration(record.held_out_logits))
+        rows, decisions = record.held_out, model.calibration(record.held_out_logits)
+        confidence = model.review.confidence(decisions.confidence, record.novelty[rows], record.familiarity[rows])
+        return cls(rows, truth, replace(decisions, confidence=confidence))

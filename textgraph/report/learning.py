@@ -9,11 +9,10 @@ from textgraph.core.recipe import Recipe
 from textgraph.core.run import Run, silent
 from textgraph.models import architecture, fit_model, linear
 from textgraph.models.folds import assign_folds
-from textgraph.models.metrics import decide, score
+from textgraph.models.metrics import decide, margin_of_error, score
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.model import Model
 from textgraph.pipeline.train import prepare, supervision
-from textgraph.report.scores import margin_of_error
 from textgraph.report.subcorpus import affordable_rows, subcorpus
 
 _STEP = "Measuring learning curves"

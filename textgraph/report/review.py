@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textgraph.models.calibration import PRECISION, Decisions, calibrate
+from textgraph.models.calibration import Decisions, calibrate
 from textgraph.models.metrics import score
 from textgraph.pipeline.model import Model
 from textgraph.report.held_out import HeldOut
@@ -30,7 +30,7 @@ class Review:
 
 
 def review_curves(model: Model, held_out: HeldOut) -> Review:
-    record, truth, threshold = model.record, held_out.truth, model.calibration.threshold
+    record, truth, threshold = model.record, held_out.truth, model.review.threshold
     # The baseline gets a calibration of its own, or its confidences would be ranked at a disadvantage.
     baseline = calibrate(record.baseline_logits, truth, record.sample_weight, model.calibration.multi)(
         record.baseline_logits
@@ -39,9 +39,9 @@ def review_curves(model: Model, held_out: HeldOut) -> Review:
     return Review(
         _curve(held_out.decisions, truth, record.sample_weight),
         _curve(baseline, truth, record.sample_weight),
-        threshold,
+        min(threshold, 1),
         _point(held_out.decisions, truth, record.sample_weight, threshold) if passes else None,
-        100 * PRECISION,
+        100 * model.review.precision,
     )
 
 

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textgraph.models.metrics import margin_of_error
 from textgraph.pipeline.model import Model
-from textgraph.pipeline.summary import held_out_scores
+from textgraph.pipeline.summary import held_out_margin, held_out_scores
 
 
 @dataclass
@@ -36,7 +35,7 @@ def summarise(model: Model) -> Summary:
     ours, baseline = held_out_scores(model)
     return Summary(
         len(model.record.held_out),
-        margin_of_error(ours.accuracy, len(model.record.held_out)),
+        held_out_margin(model, ours.accuracy),
         not np.allclose(model.record.sample_weight, 1),
         (ours.accuracy, baseline.accuracy),
         (ours.macro_f1, baseline.macro_f1),

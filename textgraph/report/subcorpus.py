@@ -16,10 +16,11 @@ def affordable_rows(build: Build, most_rows: int, most_tokens: int) -> int:
 def subcorpus(build: Build, rows: np.ndarray) -> Build:
     """These rows, with the links among them and the whole corpus's fitted stages. `prepare` makes its other graphs."""
     whole, listed = build.analysis, rows.tolist()
+    _, firsts, sets = np.unique(whole.groups[rows], return_index=True, return_inverse=True)
     analysis = replace(
         whole,
         tokens=whole.tokens.take(rows),
-        groups=whole.groups[rows],
+        repeats=firsts[sets],
         embeddings=None if whole.embeddings is None else whole.embeddings[rows],
         edges={"links": whole.edges["links"][rows][:, rows]} if "links" in whole.edges else {},
         linkers={},

@@ -11,16 +11,16 @@ from typing import Any
 
 SCHEMA = {
     "build": ("pipeline.build:Build", "ids texts labels digests synonyms columns analysis origin other_columns"),
-    "analysis": ("pipeline.build:Analysis", "fingerprint stages tokens groups embeddings edges linkers"),
+    "analysis": ("pipeline.build:Analysis", "fingerprint stages tokens groups=repeats embeddings edges linkers hubs"),
     "model": (
         "pipeline.model:Model",
-        "name space stages sources linkers uses_links scorer calibration least_familiar columns record label_type "
-        "label_columns",
+        "name space stages sources linkers uses_links hubs scorer calibration review columns record label_type "
+        "label_columns novelty",
     ),
     "record": (
         "pipeline.model:Record",
         "ids digests labels logits held_out held_out_logits baseline_logits weights=sample_weight notes recipe seed "
-        "build=build_stamp",
+        "build=build_stamp novelty familiarity",
     ),
     "columns": ("corpus.columns:Columns", "text label id sheet"),
     "label-space": ("core.labels:LabelSpace", "names aliases"),
@@ -51,7 +51,12 @@ SCHEMA = {
     "external-nodes": ("graphs.external:ExternalNodes", "source neighbours words index"),
     "postings": ("graphs.postings:Postings", "keys depth"),
     "cells": ("graphs.cells:Cells", "keys centres homes probes"),
-    "calibration": ("models.calibration:Calibration", "multi scale shift whole threshold accepted"),
+    "calibration": ("models.calibration:Calibration", "multi scale shift whole offsets"),
+    "review": (
+        "models.review:ReviewPolicy",
+        "threshold least_familiar precision accepted usual_familiarity unseen_odds",
+    ),
+    "novelty": ("models.novelty.detector:NoveltyDetector", "reader scores chances"),
     "linear-scores": ("models.svm:LinearScores", "sparse_source term_weights dense_weights bias"),
     "linear": ("models.linear:Linear", "scores sharpness"),
     "dgat": ("models.dgat.scorer:Dgat", "readers beliefs fusion linked"),

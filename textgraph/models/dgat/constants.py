@@ -34,6 +34,7 @@ LEAST_SHARED_VARIANCE, LEAST_LABEL_VARIANCE = 0.02, 0.05
 
 # Self-training
 MAX_PSEUDO_LABELS = 60_000  # a larger corpus is sampled
+MOST_NOVELTY = 0.5  # a row likelier than this to be of no known class gets none
 SELF_TRAINING_PASSES = 5
 SELF_TRAINING_BALANCE = 0.5  # how far labelled classes are still evened out, once the class prior is known
 LEAST_PRIOR_LEFT = 0.1  # of a class's share, however much of it the labelled rows take

@@ -13,7 +13,7 @@ from textgraph.models.svm import DesignMatrix, LinearScores, Samples
 
 
 class TextReader:
-    """Fits it for any fold. The design matrix has the labelled rows, the unlabelled ones, and the classes' names."""
+    """Fits it for any fold. The design matrix has the labelled, unlabelled and novel rows, then the classes' names."""
 
     def __init__(
         self, corpus: Nodes, labels: Supervision, sparse: str, dense: list[str], settings: Settings, seed: int
@@ -22,8 +22,10 @@ class TextReader:
         self.label_sets = bool((labels.targets[labels.known].sum(1) > 1).mean() >= tuned.MULTI_LABEL_SHARE)
         most = 0 if self.label_sets else tuned.MAX_PSEUDO_LABELS  # a pseudo-label is of one class
         unlabelled = np.setdiff1d(corpus.nonempty(sparse), labels.known)
-        self.unlabelled = np.sort(np.random.default_rng(seed).permutation(unlabelled)[:most])
-        self.named, parts = np.arange(0), [(corpus, self.rows)]
+        novel = np.zeros(len(corpus), bool) if labels.uncovered is None else labels.uncovered >= tuned.MOST_NOVELTY
+        sample = np.sort(np.random.default_rng(seed).permutation(unlabelled)[:most])
+        self.unlabelled, self.novel, self.covered = sample[~novel[sample]], sample[novel[sample]], int((~novel).sum())
+        self.named, parts = np.arange(0), [(corpus, self.rows), (corpus, self.novel)]
         if labels.class_names and settings.hint_cost:
             self.named = labels.class_names.nonempty("words")
             parts.append((labels.class_names, self.named))
@@ -45,9 +47,10 @@ class TextReader:
         rows = np.setdiff1d(np.arange(len(self.rows)), state.fold.train)
         labelled = self._labelled(state, tuned.SELF_TRAINING_BALANCE)
         logits = state.logits[self.rows[rows]] * self.settings.sharpen
-        targets, weights = pseudo_labels(logits, class_prior * len(state.logits), labelled.targets.sum(0))
+        targets, weights = pseudo_labels(logits, class_prior * self.covered, labelled.targets.sum(0))
         pseudo = Samples(rows, targets, self.settings.guess_cost * weights, hinge=False)
-        return self._fit(Samples.joined([labelled, self._class_names(), pseudo]), tuned.SELF_TRAINING_PASSES, True)
+        samples = Samples.joined([labelled, self._class_names(), pseudo, self._novel()])
+        return self._fit(samples, tuned.SELF_TRAINING_PASSES, weigh_terms=True)
 
     def _fit(self, samples: Samples, passes: int, weigh_terms: bool) -> LinearScores:
         variances_of = label_variances if self.label_sets else shared_variances
@@ -64,6 +67,14 @@ class TextReader:
             weights /= weights.mean()
         return Samples(state.fold.train, targets, self.settings.label_cost * weights, hinge=True)
 
+    def _novel(self) -> Samples:
+        """A row of no known class teaches that every class is as likely as any other."""
+        classes = self.labels.targets.shape[1]
+        targets = np.full((len(self.novel), classes), 1 / classes)
+        return Samples(len(self.rows) + np.arange(len(self.novel)), targets, self.settings.guess_cost, hinge=False)
+
     def _class_names(self) -> Samples:
         targets = np.eye(self.labels.targets.shape[1])[self.named]
-        return Samples(len(self.rows) + np.arange(len(self.named)), targets, self.settings.hint_cost, hinge=True)
+        return Samples(
+            len(self.rows) + len(self.novel) + np.arange(len(self.named)), targets, self.settings.hint_cost, hinge=True
+        )

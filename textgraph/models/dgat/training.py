@@ -73,7 +73,7 @@ def fit(recipe: Recipe, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
         in_threads(partial(FoldState.propagate, fusion=fusion, corpus=corpus, labels=labels, hops=chosen.hops), states)
         # 4. Estimate the classes' shares of the corpus, which pseudo-labels must match (class_prior).
         if not number and len(text.unlabelled):
-            class_prior = _class_prior(states, text.unlabelled, labels, truth)
+            class_prior = _class_prior(states, text, labels, truth)
             sample_weight = class_weights(truth, class_prior)
 
     whole, evidence = states[-1], held_out_evidence(states, corpus, labels.groups, linked)
@@ -99,13 +99,13 @@ def _graphs(recipe: Recipe, corpus: Nodes) -> dict[str, csr_array]:
     return graphs | {name: strongest(graphs[name], builder_settings(name, recipe.graph).neighbours) for name in nearest}
 
 
-def _class_prior(states: list[FoldState], unlabelled: np.ndarray, labels: Supervision, truth: np.ndarray) -> np.ndarray:
-    sample = unlabelled[:: 1 + len(unlabelled) // PRIOR_ROWS]
+def _class_prior(states: list[FoldState], text: TextReader, labels: Supervision, truth: np.ndarray) -> np.ndarray:
+    sample = text.unlabelled[:: 1 + len(text.unlabelled) // PRIOR_ROWS]
     logits = np.vstack([state.logits[sample] for state in states[:-1] or states])
     held_out = np.vstack([state.logits[state.fold.held_out] for state in states])
     counts = labels.targets[labels.known].sum(0)
     estimate = estimate_prior(logits, held_out, floats(truth), counts if labels.validation is None else truth.sum(0))
-    labelled = len(labels.known) / len(labels.targets)
+    labelled = len(labels.known) / text.covered
     return labelled * counts / counts.sum() + (1 - labelled) * estimate
 
 

@@ -22,10 +22,19 @@ def _changes(kind: str, old: dict[str, Any]) -> dict[str, Any]:
     match kind:
         case "build":
             return {"labels": _row_labels(old["labels"]), "other_columns": {}}
+        case "analysis":
+            return {"hubs": np.arange(0)}
         case "record":
-            return {"labels": _row_labels(old["labels"]), "ids": pseudonyms(old["ids"])}
+            zeros, labels = np.zeros(len(old["ids"]), np.float32), _row_labels(old["labels"])
+            return {"labels": labels, "ids": pseudonyms(old["ids"]), "novelty": zeros, "familiarity": zeros + 1}
         case "model":
-            return {"space": Stored("label-space", {"names": old["classes"], "aliases": {}}), "label_columns": []}
+            review = {key: old["calibration"].fields[key] for key in ("threshold", "accepted")}
+            review |= {"least_familiar": old["least_familiar"], "precision": 0.95}
+            return {
+                "space": Stored("label-space", {"names": old["classes"], "aliases": {}}),
+                "review": Stored("review", review | {"usual_familiarity": (1.0, 1.0), "unseen_odds": 0.0}),
+                "hubs": np.arange(0),
+            }
         case "columns":
             return {"label": () if old["label"] is None else (old["label"],)}
         case "vocabulary":

@@ -1,0 +1,79 @@
+"""Which rows a person should look at, so that the others are as often right as was promised."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from textgraph.models.metrics import effective_rows
+
+PRECISION = 0.95
+NO_EVIDENCE = "no evidence: none of its words is known"
+UNLIKE = "unlike the corpus"
+NEW_CLASS = "may be of a class that has no labels"
+UNCERTAIN = "uncertain"
+_UNFAMILIAR_SHARE, _LEAST_FAMILIAR = 0.01, 0.25  # of the corpus's own rows; of a text's words
+# Some texts are of classes that the corpus lacks altogether. They add to the odds of a wrong answer, and by more the
+# less of a text is known: a factor at the usual familiarity, and its growth for each standard deviation below that.
+_UNSEEN_ODDS, _UNSEEN_GROWTH, _UNSEEN_RANGE = 0.15, 1.3, (-1, 3)
+_LEAST_SPREAD = 0.03
+_LEAST_THRESHOLD = 0.5
+_TRUSTED_ROWS = 500  # with this many held out, how often they were right counts as much as their calibrated chances
+_CAUTION = 0.15  # standard errors above the promise
+_FEWEST_HELD_OUT = 20
+
+
+@dataclass
+class ReviewPolicy:
+    threshold: float  # a less confident row goes to review
+    least_familiar: float  # a text below this is unlike the corpus
+    precision: float = PRECISION
+    accepted: float | None = None  # the share of rows that pass unchecked, if there are labels enough to say
+    usual_familiarity: tuple[float, float] = (1.0, 1.0)  # the corpus's mean and standard deviation
+    unseen_odds: float = _UNSEEN_ODDS
+
+    def confidence(self, among_classes: np.ndarray, novelty: np.ndarray, familiarity: np.ndarray) -> np.ndarray:
+        """The chance that a row is of a known class, and that its label is the right one among those."""
+        mean, spread = self.usual_familiarity
+        unseen = self.unseen_odds * np.exp(_UNSEEN_GROWTH * ((mean - familiarity) / spread).clip(*_UNSEEN_RANGE))
+        return (1 - novelty) * among_classes / (1 + (1 - among_classes) * unseen)
+
+    def reasons(
+        self, evidence: np.ndarray, confidence: np.ndarray, novelty: np.ndarray, familiarity: np.ndarray
+    ) -> list[str]:
+        doubted = confidence < self.threshold
+        faults = [~evidence, familiarity < self.least_familiar, doubted & (novelty >= 0.5), doubted]
+        return list(np.array(["", NO_EVIDENCE, UNLIKE, NEW_CLASS, UNCERTAIN], object)[np.select(faults, [1, 2, 3, 4])])
+
+
+@dataclass
+class Trial:
+    """The held-out rows. All are of known classes, so a row with novelty q stands for 1 / (1 - q) that arrive."""
+
+    among_classes: np.ndarray
+    right: np.ndarray
+    novelty: np.ndarray
+    familiarity: np.ndarray
+    sample_weight: np.ndarray
+
+
+def fit_review(trial: Trial, familiarity: np.ndarray, uncovered: float, precision: float) -> ReviewPolicy:
+    """Set the lowest threshold that keeps the promise. `familiarity` and the `uncovered` share are the corpus's."""
+    least_familiar = max(float(np.quantile(familiarity, _UNFAMILIAR_SHARE)), _LEAST_FAMILIAR)
+    usual = float(familiarity.mean()), max(float(familiarity.std()), _LEAST_SPREAD)
+    if len(trial.right) < _FEWEST_HELD_OUT:  # nothing shows that any confidence can be trusted
+        return ReviewPolicy(np.inf, least_familiar, precision, None, usual)
+    rows = effective_rows(trial.sample_weight)
+    needed = precision + _CAUTION * np.sqrt(precision * (1 - precision) / rows)
+    policy = ReviewPolicy(needed, least_familiar, precision, 0.0, usual)
+    confidence = policy.confidence(trial.among_classes, trial.novelty, trial.familiarity)
+    order = np.argsort(-confidence, kind="stable")
+    # A few rows' luck would make the threshold swing, so with few their calibrated chances stand in for it.
+    luck = rows / (rows + _TRUSTED_ROWS) * (trial.right - trial.among_classes) * (1 - trial.novelty)
+    arriving = (trial.sample_weight / np.maximum(1 - trial.novelty, 1e-3))[order]
+    kept = np.cumsum(arriving * (confidence + luck)[order]) >= needed * np.cumsum(arriving)
+    if not len(passing := np.flatnonzero(kept & (confidence[order] >= _LEAST_THRESHOLD))):
+        return replace(policy, threshold=max(needed, confidence.max()))
+    last = passing[-1]
+    threshold = _LEAST_THRESHOLD if last + 1 == (confidence >= _LEAST_THRESHOLD).sum() else confidence[order[last]]
+    accepted = (1 - uncovered) * arriving[: last + 1].sum() / trial.sample_weight.sum()
+    return replace(policy, threshold=float(threshold), accepted=min(float(accepted), 1 - _UNFAMILIAR_SHARE))
