@@ -77,11 +77,9 @@ def build(corpus: Corpus, options: BuildOptions, run: Run, earlier: Build | None
     userdict = [entry for entry in corpus.userdict if not holds_identifier(entry[0])]  # masking comes first
     stopwords = [word for word in corpus.stopwords if not holds_identifier(word)]
     tokenizer = Tokenizer(options.tokenizer, userdict, stopwords, options.ltp_model)
-    encoder = Encoder(options.encoder) if options.encoder else None
+    encoder = Encoder.find(options.encoder) if options.encoder else None
     hashes, links = digests(corpus.texts), corpus_links(corpus.links, len(corpus.texts))
-    choices = repr((__version__, astuple(tokenizer), encoder and encoder.identity(), run.seed)).encode(
-        "utf-8", "replace"
-    )
+    choices = repr((__version__, astuple(tokenizer), encoder, run.seed)).encode("utf-8", "replace")
     fingerprint = blake2b(
         b"".join([choices, hashes.tobytes(), links.indptr.tobytes(), links.indices.tobytes()])
     ).hexdigest()
@@ -125,13 +123,7 @@ def _embed(
 ) -> np.ndarray:
     """Embed each distinct text that the earlier build has not."""
     found: dict[int, np.ndarray] = {}
-    encoder.version = encoder.identity()
-    if (
-        earlier
-        and (old := earlier.analysis).embeddings is not None
-        and old.stages.encoder
-        and old.stages.encoder.version == encoder.version
-    ):
+    if earlier and (old := earlier.analysis).embeddings is not None and encoder.embeds_like(old.stages.encoder):
         found = dict(zip(earlier.digests.tolist(), old.embeddings, strict=True))
     missing = {digest: text for digest, text in zip(hashes.tolist(), texts, strict=True) if digest not in found}
     fresh: list[np.ndarray] = []
