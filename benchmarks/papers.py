@@ -9,6 +9,7 @@ under --cache, so a second call carries on where the first stopped.
 
 import argparse
 import json
+import pickle
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import dataclass, replace
@@ -27,7 +28,6 @@ from textgraph.core.nodes import Nodes
 from textgraph.core.recipe import Recipe, load_recipe
 from textgraph.core.run import Run
 from textgraph.graphs import Context, link_corpus
-from textgraph.storage import files
 
 
 class Job(NamedTuple):
@@ -44,7 +44,6 @@ class Job(NamedTuple):
         return repr((self.dataset, replace(self.recipe(), description=""), self.split, self.seed))
 
 
-@store.stored("analysed-corpus")
 @dataclass
 class Analysed:
     nodes: Nodes
@@ -54,8 +53,6 @@ class Analysed:
 
 def analyse(folder: Path, recipe: Recipe) -> Analysed:
     """Run a corpus through the same stages as `build` and `train`, as far as the model."""
-    from textgraph.pipeline.labels import label_matrix, trainable_classes
-
     from textgraph.corpus import read_corpus
     from textgraph.pipeline.build import BuildOptions, build
     from textgraph.pipeline.train import prepare
@@ -65,18 +62,19 @@ def analyse(folder: Path, recipe: Recipe) -> Analysed:
     nodes, words = prepared.nodes, prepared.stages.featuriser.projections.get("word2vec")
     nodes.features.pop("word2vec", None)  # large, and its one reader, the KNN graph, is built
     vectors = words.vectors if words and "external" in recipe.graphs else None
-    return Analysed(nodes, label_matrix(built.labels, trainable_classes(built.labels)), vectors)
+    return Analysed(nodes, built.labels.indicator(), vectors)
 
 
 @lru_cache(maxsize=4)
 def load(dataset: str, data: Path, cache: Path) -> tuple[Benchmark, Context]:
     if dataset in (*PLANETOID, "nell"):
         return load_benchmark(dataset.lower(), data / ("nell" if dataset == "nell" else "planetoid")), Context()
-    path = cache / f"{dataset}.safetensors"
+    path = cache / f"{dataset}.pickle"
     if not path.exists():
         rows = next(table.rows for table in TABLES.values() if dataset in table.datasets)
-        files.save(analyse(data / dataset, load_recipe(rows[-1].split()[0])), path)  # the last row is the paper's model
-    corpus, none = files.load(path, Analysed), np.zeros(0, int)
+        recipe = load_recipe(rows[-1].split()[0])  # the last row is the paper's model
+        path.write_bytes(pickle.dumps(analyse(data / dataset, recipe)))
+    corpus, none = pickle.loads(path.read_bytes()), np.zeros(0, int)
     return Benchmark(corpus.nodes, corpus.targets, Split(none, none, none)), Context(word_vectors=corpus.word_vectors)
 
 
