@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textgraph.core.errors import TextGraphError
 from textgraph.core.linalg import unit_rows
 from textgraph.text import PUNCTUATION, Tokens
 
@@ -21,7 +22,13 @@ class Settings:
 
 def word_vectors(tokens: Tokens, words: list[str], settings: Settings, seed: int) -> np.ndarray:
     """Return a centred vector of length 1 for each of `words`, or zeros for one that is too rare to learn."""
-    from gensim.models import Word2Vec
+    try:
+        from gensim.models import Word2Vec
+    except ImportError as error:
+        raise TextGraphError(
+            f"This recipe needs word2vec from gensim, which could not be imported ({error}). gensim is installed with "
+            "textgraph on Python 3.11 to 3.13 only. Use one of those, or the default model, which doesn't need it."
+        ) from error
 
     spelt, wordlike = np.array(tokens.words, object)[tokens.ids], tokens.kinds != PUNCTUATION
     texts = (
