@@ -1,4 +1,4 @@
-"""The unlabelled rows most worth labelling: one typical row from each part of the corpus that is in doubt or uncovered."""
+"""The unlabelled rows most worth labelling: one typical row from each part that is in doubt or uncovered."""
 
 import numpy as np
 

@@ -42,7 +42,7 @@ SCHEMA = {
     "vocabulary": ("features.words:Vocabulary", "words idf"),
     "tfidf": ("features.tfidf:Tfidf", "terms whole counts rows fewest_rows word_share"),
     "projection": ("features.projection:Projection", "source table centre"),
-    "encoder": ("features.encoder:Encoder", "name centre whitening version"),
+    "encoder": ("features.encoder:Encoder", "name revision digest prefix whole_words centre whitening"),
     "alias": ("graphs.base:Alias", "origin"),
     "similar-rows": ("graphs.similar:SimilarRows", "source neighbours index"),
     "similar-behaviour": ("graphs.behaviour:SimilarBehaviour", "source neighbours index"),
