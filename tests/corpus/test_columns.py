@@ -12,11 +12,14 @@ def table(save):
 @pytest.mark.parametrize(
     ("header", "expected"),
     [
-        ("編號,內容,標題,類別", Columns(("標題", "內容"), "類別", "編號")),
-        ("ＩＤ,ｔｅｘｔ,Label ", Columns(("ｔｅｘｔ",), "Label ", "ＩＤ")),
-        ("序号,来信内容（必填）,答复内容,问题类别", Columns(("来信内容（必填）",), "问题类别")),
-        ("user_id,Complaint Text,context,Category", Columns(("Complaint Text",), "Category")),
-        ("title,abstract,label,category", Columns(("title", "abstract"), "label")),
+        ("編號,內容,標題,類別", Columns(("標題", "內容"), ("類別",), "編號")),
+        ("ＩＤ,ｔｅｘｔ,Label ", Columns(("ｔｅｘｔ",), ("Label ",), "ＩＤ")),
+        ("序号,来信内容（必填）,答复内容,问题类别", Columns(("来信内容（必填）",), ("问题类别",))),
+        ("user_id,Complaint Text,context,Category", Columns(("Complaint Text",), ("Category",))),
+        ("title,abstract,label,category", Columns(("title", "abstract"), ("label",))),
+        ("二级分类,内容,一级分类,一级部门", Columns(("内容",), ("一级分类", "二级分类"))),
+        ("text,l1,l2,l3", Columns(("text",), ("l1", "l2", "l3"))),
+        ("text,一级分类,二级分类,label", Columns(("text",), ("label",))),
         ("text,predicted,confidence,review,keywords,alternatives,predicted_label", Columns(("text",))),
     ],
 )
@@ -28,7 +31,7 @@ def test_usual_names_are_found(table, header, expected):
     ("header", "message"),
     [
         ("内容,正文,日期", "--text-column.*'内容', '正文', '日期'"),
-        ("内容,一级分类,二级分类", "--label-column.*'内容', '一级分类', '二级分类'"),
+        ("内容,类别,标签", """--label-column "类别" or --label-column "标签".*'内容', '类别', '标签'"""),
         ("text,text", "Rename"),
         ("id,review,keywords", "no text column among 'id', 'review', 'keywords'"),
     ],
@@ -39,7 +42,7 @@ def test_an_ambiguous_file_lists_its_columns(table, header, message):
 
 
 def test_an_ambiguous_label_does_not_block_classifying(table):
-    assert open_rows(table("内容,一级分类,二级分类")).columns == Columns(("内容",))
+    assert open_rows(table("内容,类别,标签")).columns == Columns(("内容",))
 
 
 def test_values_that_are_also_column_names_do_not_make_a_header(save):
@@ -48,16 +51,16 @@ def test_values_that_are_also_column_names_do_not_make_a_header(save):
 
 
 def test_options_settle_the_rest(table):
-    corpus = read_corpus(table("Key,甲,乙,text,丙"), Columns(("乙", "甲"), "丙", "key"))
+    corpus = read_corpus(table("Key,甲,乙,text,丙"), Columns(("乙", "甲"), ("丙",), "key"))
     assert (corpus.ids, corpus.texts, corpus.labels) == (["a"], ["c\nb"], [("e",)])
     with pytest.raises(TextGraphError, match="no column 'txet'.*'id', 'text'"):
         read_corpus(table("id,text"), Columns(("txet",)))
 
 
 def test_remembered_names_are_used_only_where_present(table):
-    remembered = Columns(("甲",), "乙", "丙", "Sheet1")
+    remembered = Columns(("甲",), ("乙",), "丙", "Sheet1")
     assert open_rows(table("text,甲"), remembered=remembered).columns == Columns(("甲",))
-    assert open_rows(table("id,text"), remembered=remembered).columns == Columns(("text",), None, "id")
+    assert open_rows(table("id,text"), remembered=remembered).columns == Columns(("text",), (), "id")
     assert open_rows(table("text,甲"), Columns(("text",)), remembered).columns == Columns(("text",))
 
 

@@ -45,17 +45,16 @@ def test_untidy_files_read_like_the_clean_one(save, name, content):
     [
         ('id,text\n1,fine\n2,"open\n3,swallowed\n', "row 3: .*quote"),
         ('id,text\n1,"open\n2,"another"\n', "row 2: .*quote"),
-        ('id\ttext\n1\t"open\n2\t"another"\n', "row 2: .*quote"),
+        ('id\ttext\n1\t"open\nline\n2\t"another"\n', "row 2: .*quote"),
         ("id,text\n1,fine\n2,hello, world\n", "row 3: expected 2 cells.*found 3"),
         ("text,label\nfine,a\nhello, world,\n", "row 3: expected 2 cells"),
         ("id,text\n1,broken\nline\n", "row 3: expected 2 cells.*found 1"),
-        ("1,电梯坏了\n2,垃圾没人收\n", "no text column.*add a header row"),
-        ("lift broken,repair\nrude post,content\nbins full,waste\n", "no text column"),
+        ("1,7\n2,8\n3,9\n", "no text column.*'column2', whose first row is '1', '7'.*--text-column"),
         ("", "is empty"),
         ("\n \n", "is empty"),
         ("id,text\n", "holds no texts"),
         ("```csv\nid,text\n1,a\n```\n", "code fence"),
-        ("<html><table><tr><td>text</td></tr></table>", "web page"),
+        ("<html><p>Please log in</p>", "web page"),
         (bytes(range(256)) * 4, "not text"),
         (("id,text\n" + "".join(f"{n},电梯坏了没人修\n" for n in range(9000))).encode() + b"x,\xb5\xe7", "encodings"),
     ],
@@ -70,14 +69,13 @@ def test_a_short_row_is_mentioned(save):
     assert "from row 3" in read_corpus(save("a.csv", "text,label\na,x\nb\n")).notes[-1]
 
 
-def test_tab_separated_text_may_hold_bare_quotes(save, read_all):
+def test_tab_separated_text_may_hold_bare_quotes(save, inputs, read_all):
     assert read_all(save("a.tsv", 'id\ttext\n1\t"Best" lift ever\n')) == ['"Best" lift ever']
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16"])
-def test_a_long_ascii_head_does_not_hide_the_encoding(save, read_all, encoding):
-    content = "id,text\n" + "1,the lift is broken again\n" * 8000 + "2,三号楼的电梯又坏了，没有人来修\n" * 5000
-    assert read_all(save("a.csv", content, encoding))[-1] == "三号楼的电梯又坏了，没有人来修"
+    texts = read_all(inputs / "tsv-quotes-merge.tsv")
+    assert len(texts) == 9 and texts[:3:2] == ['"The lift is broken again', 'The leaking pipe is 2"']
+    late = "text\tlabel\n" + "the lift is broken again\ta\n" * 9000 + '"open\ta\nshut"\tb\n'
+    assert read_all(save("a.tsv", late))[-2:] == ['"open', 'shut"']
+    assert read_all(save("a.tsv", 'id\ttext\n1\t"two\nlines"\n')) == ["two\nlines"]
 
 
 def test_a_lone_column_keeps_its_commas_and_inner_gaps(save, read_all):
@@ -106,7 +104,7 @@ def test_batches_are_bounded_and_report_progress(save):
     assert max(len(batch.cells) for batch in batches) <= 1200
     progress = [batch.progress for batch in batches]
     assert progress == sorted(progress) and 0 < progress[0] < 0.5 and progress[-1] == 1
-    assert rows.columns == Columns(("text",), None, "id")
+    assert rows.columns == Columns(("text",), (), "id")
 
 
 def test_csv_needs_no_heavy_library(inputs, tmp_path):

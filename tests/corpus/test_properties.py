@@ -32,15 +32,19 @@ def test_what_is_written_is_read_back(folder, read_all, suffix, rows, batch_rows
     assert read_all(path, "cells", batch_rows=batch_rows) == rows
 
 
-@quick
-@given(rows=tables, added=cells)
-def test_csv_output_is_standard_and_adds_no_formula(folder, rows, added):
-    with open_writer(folder / "out.csv", HEADER, ["predicted"]) as writer:
-        writer.write(rows, [[added] * len(rows)])
-    with (folder / "out.csv").open(encoding="utf-8-sig", newline="") as file:
-        _, *written = csv.reader(file, strict=True)
-    assert [row[:3] for row in written] == rows
-    assert written[0][3] in (added, "'" + added) and not written[0][3].startswith(("=", "@"))
+@pytest.mark.parametrize(("suffix", "separator"), [("csv", ","), ("tsv", "\t")])
+@settings(quick, max_examples=150)
+@given(written=st.lists(st.text("'=+-@＝＋\t\r\n \"1a", max_size=5), min_size=3, max_size=3))
+def test_no_cell_starts_a_formula_and_the_guard_is_undone(folder, read_all, suffix, separator, written):
+    path, (name, theirs, ours) = folder / f"out.{suffix}", written
+    with open_writer(path, ["id", "text", name], ["predicted"]) as writer:
+        writer.write([["1", theirs, theirs]], [[ours]])
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        header, row = csv.reader(file, delimiter=separator, strict=True)
+    for cell in header + row:
+        starts_one = cell.startswith(("\t", "\r")) or cell.lstrip().startswith(tuple("=+-@＝＋"))
+        assert not starts_one or not cell.strip("+-") or cell[1:].isdigit()
+    assert open_rows(path).header[2] == name and read_all(path, "cells") == [["1", theirs, theirs, ours]]
 
 
 @settings(quick, max_examples=150)

@@ -1,5 +1,7 @@
 import datetime
 
+import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -15,7 +17,7 @@ def test_a_titled_sheet(inputs):
     assert corpus.ids == ["1", "2", "3", "4"]
     assert corpus.texts[0].split() == ["电梯停运", "三号楼电梯停了两天"]
     assert corpus.labels == [("维修",)] * 2 + [("垃圾",)] * 2
-    assert corpus.columns == Columns(("留言主题", "留言详情"), "一级分类", "留言编号", "Sheet1")
+    assert corpus.columns == Columns(("留言主题", "留言详情"), ("一级分类",), "留言编号", "Sheet1")
 
 
 def test_typed_cells_read_as_a_person_sees_them(save_workbook, read_all):
@@ -70,3 +72,21 @@ def test_a_damaged_or_unknown_file_is_named(save, inputs, name):
 def test_a_missing_file_is_named(tmp_path, read):
     with pytest.raises(TextGraphError, match="gone.txt does not exist"):
         read(tmp_path / "gone.txt")
+
+
+def test_every_row_of_a_dataframe_comes_back_in_order(read_all):
+    frame = pd.DataFrame(
+        {
+            "id": pd.array([7, None, 7, 8], dtype="Int64"),
+            "text": ["电梯坏了", None, "电梯坏了", "垃圾没人收"],
+            "label": [["a", "b"], pd.NA, ("a", "b"), np.array(["b"])],
+            "when": [pd.Timestamp("2024-03-01"), pd.NaT, pd.NaT, pd.NaT],
+        },
+        index=[3, 3, 1, 0],
+    )
+    corpus = read_corpus(frame)
+    assert corpus.texts == read_all(frame, batch_rows=3) == ["电梯坏了", "", "电梯坏了", "垃圾没人收"]
+    assert corpus.labels == [("a", "b"), (), ("a", "b"), ("b",)]
+    assert corpus.ids[::2] == ["7", "7-2"] and corpus.files == []
+    assert corpus.other_columns == {"when": ["2024-03-01", "", "2024-03-01", ""]}
+    assert read_all(pd.DataFrame({"text": [None, "a", np.nan]})) == ["", "a", ""]

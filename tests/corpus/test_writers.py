@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import numpy as np
 import openpyxl
@@ -35,11 +36,34 @@ def test_csv_has_a_mark_and_keeps_a_namesake_column(tmp_path):
     assert path.read_bytes() == "\ufefftext,Score,score_2\r\n甲,1,0.9000\r\n乙,,\r\n".encode()
 
 
-def test_only_real_formulas_are_neutralised(tmp_path, read_all):
-    safe, risky = ["-1", "+1", "-0.5", "-1|1", "-", "a-b"], ["=1+1", "@物业", "-1+2", "+cmd|x", " =A1"]
-    path = write(tmp_path / "a.csv", ["text"], [["=theirs"]] * 11, label=safe + risky)
-    assert read_all(path, "cells") == [["=theirs", cell] for cell in safe + ["'" + cell for cell in risky]]
-    assert read_all(path, "labels")[7] == ("@物业",)
+def test_only_real_formulas_are_guarded(tmp_path, read_all):
+    safe = ["-1", "+1", "-0.5", "-1e-3", "-", "a-b", "'tis", "'-1"]
+    risky = ["=1+1", "@物业", "-1+2", "+cmd|x", " =A1", "＝A1", "'=A1"]
+    path = write(tmp_path / "a.csv", ["text"], [[cell] for cell in safe + risky])
+    assert path.read_text("utf-8").splitlines()[1:] == safe + ["'" + cell for cell in risky]
+    assert read_all(path) == safe + risky
+
+
+@pytest.mark.parametrize(
+    ("content", "kept"),
+    [
+        ("text,label\n电梯坏了,维修\n", True),
+        ("内容,正文,类别,标签\n电梯坏了,没人修,维修,\n", True),
+        ("三号楼的电梯又坏了\t0\n东门的垃圾没人收\t1\n楼道的灯不亮了\t0\n垃圾桶满了三天\t1\n", True),
+        ("text,label\n" + "电梯坏了,维修\n" * 50 + '"open', True),
+        ("text,label\n电梯坏了,\n", False),
+        ("text,label,predicted\n电梯坏了,维修,维修\n", False),
+        ("", False),
+        (bytes(range(256)), False),
+    ],
+    ids=range(8),
+)
+def test_a_labelled_corpus_is_never_replaced(save, content, kept):
+    path = save("docs.csv", content)
+    before = path.read_bytes()
+    with pytest.raises(TextGraphError, match="labelled") if kept else nullcontext():
+        write(path, ["text"], [["new"]])
+    assert (path.read_bytes() == before) == kept
 
 
 def test_xlsx_holds_texts_as_text_and_scores_as_numbers(tmp_path):
@@ -104,8 +128,8 @@ except TextGraphError as error:
 
 
 def test_a_pipe_gets_plain_csv(capfdbinary):
-    write(None, ["text"], [["甲,乙"]], confidence=[0.5])
-    assert capfdbinary.readouterr().out == 'text,confidence\n"甲,乙",0.5000\n'.encode()
+    write(None, ["text"], [["甲,乙"], ["a\r=b"], ["=c"]], confidence=[0.5, -1, "@"])
+    assert capfdbinary.readouterr().out == """text,confidence\n"甲,乙",0.5000\n"a\r=b",-1\n'=c,'@\n""".encode()
 
 
 @posix_only

@@ -12,6 +12,9 @@ from textgraph.text import normalise
         ("物業管理費太貴，電梯壞了", "物业管理费太贵,电梯坏了"),
         ("他看著窗戶裡的著名畫家", "他看着窗户里的著名画家"),
         ("衞生", "卫生"),
+        ("居⺠反映⻋库⼤⻔⻓期损坏，⻘岛路⾯积⽔", "居民反映车库大门长期损坏,青岛路面积水"),
+        ("住⼾的⾨", "住户的门"),
+        ("電梯上昇", "电梯上升"),
         ("最後", "最后"),
         ("效果显著，著名的電梯", "效果显著,著名的电梯"),
     ],
@@ -20,7 +23,9 @@ def test_variants_get_one_spelling(typed, plain):
     assert normalise(typed) == plain
 
 
-@pytest.mark.parametrize("text", ["", "效果显著,怎么著名", "乾隆和哪吒", "一片狼藉", "菜薹与咖哩", "答覆", "𠮷野家"])
+@pytest.mark.parametrize(
+    "text", ["", "效果显著,怎么著名", "乾隆和哪吒", "一片狼藉", "菜薹与咖哩", "答覆", "乾照光电采用昇腾芯片", "𠮷野家"]
+)
 def test_simplified_text_is_left_alone(text):
     assert normalise(text) == text
 

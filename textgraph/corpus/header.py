@@ -1,28 +1,113 @@
-"""Finding the header row under titles and export details."""
+"""Finding the header: under titles and export details, in two rows, or missing."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median_high, mode
 
-from textgraph.corpus.names import VAGUE_NAMES, fold
+from textgraph.corpus import names
+from textgraph.corpus.profile import MAX_NAME_WIDTH, MIN_TEXT_WIDTH, is_number, is_sentence, profiles_of, width
 
 SEARCH_ROWS = 30
+MADE_UP_NAME = "column"  # and its place, from 1
+
+Row = Sequence[str]
 
 
-def find_header(rows: Sequence[Sequence[str]], known: frozenset[str]) -> int | None:
-    """The position of the header among a table's first rows, or None if they are all blank."""
-    rows = rows[:SEARCH_ROWS]
-    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+@dataclass(frozen=True)
+class Header:
+    names: list[str]
+    start: int  # its rows, as a slice; empty if the names are made up
+    stop: int
+
+
+def find_header(rows: Sequence[Row], known: frozenset[str]) -> Header | None:
+    """The header of a table that starts with these rows, or None if they are all blank."""
+    filled = list(map(count_filled, rows))
     if not any(filled):
         return None
-    clear_names = known - VAGUE_NAMES
-    scores = [(count_known(row, clear_names), count_known(row, known)) for row in rows]
+    position = named_row(rows, known)
+    if position is None or (_likeness(rows, position) > 0 and count_known(rows[position], known - names.VAGUE) == 0):
+        usual = median_high(filter(None, filled))
+        first = next(position for position, count in enumerate(filled) if 2 * count > usual)
+        position = _unnamed_row(rows, first, usual)
+        if position is None:
+            # What stands above is a title only if a gap sets it apart: it may be a text with no label.
+            start = first if first and not filled[first - 1] else 0
+            columns = mode([len(row) for row in rows[start:] if len(row) > 1] or [1])
+            return Header([f"{MADE_UP_NAME}{number + 1}" for number in range(columns)], start, start)
+    for top in (position - 1, position):
+        if top >= 0 and (joined := _two_rows(rows, top, known)):
+            return Header(joined, top, top + 2)
+    return Header(list(rows[position]), position, position + 1)
+
+
+def named_row(rows: Sequence[Row], known: frozenset[str]) -> int | None:
+    """The position of the row with the most known column names."""
+    rows = rows[:SEARCH_ROWS]
+    scores = [(count_known(row, known - names.VAGUE), count_known(row, known)) for row in rows] or [(0, 0)]
     best = scores.index(max(scores))
     clear_hits, hits = scores[best]
+    if not hits or (clear_hits and hits > 1):
+        return best if hits else None
     # A lone known name may be a value, such as the label "content", unless the rows above look like a title.
-    under_title = best == 0 or filled[best - 1] == 0 or max(filled[:best]) < max(2, filled[best])
-    if (clear_hits and hits > 1) or (hits and under_title):
-        return best
-    return next(position for position, count in enumerate(filled) if 2 * count > max(filled))
+    *above, own = map(count_filled, rows[: best + 1])
+    return best if not above or not above[-1] or max(above) < max(2, own) else None
 
 
-def count_known(row: Sequence[str], known: frozenset[str]) -> int:
-    return len(known.intersection(map(fold, row)))
+def count_known(row: Row, known: frozenset[str]) -> int:
+    return len(known.intersection(map(names.fold, row)))
+
+
+def count_filled(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _unnamed_row(rows: Sequence[Row], first: int, usual: int) -> int | None:
+    """A header of unfamiliar names, in the first full row or under a few rows of details."""
+    for position in range(first + 1, min(len(rows), first + 6)):
+        if max(map(width, [*rows[position], *rows[position - 1], ""])) > MAX_NAME_WIDTH:
+            break
+        if count_filled(rows[position]) >= usual and _likeness(rows, position) < 0:
+            return position
+    row = list(rows[first])
+    if row == list(map(str, range(len(row)))) and not all(p.holds_numbers for p in profiles_of(rows, len(row))):
+        return first  # as pandas numbers its columns
+    if likeness := _likeness(rows, first):
+        return first if likeness < 0 and not any(map(is_sentence, row)) else None
+    widest, cell = max(zip((p.width for p in profiles_of(rows[first + 1 :], len(row))), row, strict=True))
+    return first if width(cell) <= min(MAX_NAME_WIDTH, max(widest / 2, MIN_TEXT_WIDTH - 1)) else None
+
+
+def _likeness(rows: Sequence[Row], position: int) -> int:
+    """Above zero if a row looks like those under it, and below zero if it looks like their names."""
+    row = rows[position]
+    below = [other for other in rows[position + 1 :] if other != row and count_filled(other)]
+    votes = -bool(names.BODY.find(row) and count_known(row, names.VAGUE) == 0)
+    for cell, profile in zip(map(str.strip, row), profiles_of(below, len(row)), strict=True):
+        if cell and profile.holds_numbers:
+            votes += 1 if is_number(cell) else -1
+        elif cell in profile.counts:
+            votes += 1
+        elif cell and profile.holds_classes and 1 not in profile.counts.values() and len(profile.counts) > 1:
+            votes -= 1
+    return votes
+
+
+def _two_rows(rows: Sequence[Row], top: int, known: frozenset[str]) -> list[str] | None:
+    """The names of a header whose second row divides some columns, translates them or gives their units."""
+    if len(rows) < top + 3 or len(rows[top]) != len(rows[top + 1]) or not count_filled(rows[top + 1]):
+        return None
+    upper, lower = rows[top], rows[top + 1]
+    profiles = profiles_of(rows[top + 2 :], len(upper))
+    text = max(range(len(upper)), key=lambda position: profiles[position].width)
+    if not upper[text].strip() or count_filled(upper) < 2 or _likeness(rows, top + 1) > 0:
+        return None
+    translated = min(count_known(row, known - names.VAGUE) for row in (upper, lower)) > 1
+    divided = any(below.strip() and not above.strip() for above, below in zip(upper, lower, strict=True))
+    spanned = lower[text].strip() in ("", upper[text].strip())
+    if not (translated or (spanned and (divided or _likeness(rows, top + 1) < 0))):
+        return None
+    return [
+        below if below.strip() and not (above.strip() and after.strip() and above != after) else above
+        for above, after, below in zip(upper, [*upper[1:], "end"], lower, strict=True)
+    ]

@@ -7,10 +7,11 @@ GIGABYTE = 2**30
 
 MAX_TABLE_BYTES = 64 * GIGABYTE  # CSV, JSON Lines and Parquet, which are streamed
 MAX_CORPUS_TABLE_BYTES = 4 * GIGABYTE  # a corpus is held in memory
-MAX_DOCUMENT_BYTES = GIGABYTE  # PDF, docx and workbooks, which may be mostly pictures
+MAX_DOCUMENT_BYTES = GIGABYTE  # PDF, docx and workbooks, which may be mostly pictures; and JSON arrays
 MAX_ROW_GROUP_BYTES = 4 * GIGABYTE  # of Parquet, unpacked
 MAX_UNPACKED_XLSX_BYTES = GIGABYTE
 MAX_UNPACKED_DOCX_BYTES = 256 * MEGABYTE  # its XML is parsed into a tree many times that size
+MAX_MARKUP_BYTES = 256 * MEGABYTE  # a web page or XML saved as a table, for the same reason
 MAX_SHEET_CELLS = 50_000_000
 MAX_COLUMNS = 16_384
 MAX_TEXT_CHARS = 10_000_000

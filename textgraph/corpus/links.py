@@ -5,32 +5,33 @@ from pathlib import Path
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits, names
 from textgraph.corpus.columns import listing
+from textgraph.corpus.decoding import check_encoding
 from textgraph.corpus.files import check_file
 from textgraph.corpus.formats import open_grids
 from textgraph.corpus.sheet import Sheet
 
 
 def read_links(path: Path, encoding: str | None = None) -> list[tuple[str, str, int]]:
-    """The source id, target id and row number of every link."""
+    """The source id, target id and row number of every link. A row with only one id is no link."""
+    check_encoding(encoding)
     check_file(path, limits.MAX_CORPUS_TABLE_BYTES)
     sheets = [Sheet(grid, names.LINK_NAMES) for grid in open_grids(path, names.LINK_NAMES, encoding) if not grid.hidden]
     sheets = [sheet for sheet in sheets if sheet.header]
     usable = [sheet for sheet in sheets if names.SOURCE.find(sheet.header) and names.TARGET.find(sheet.header)]
-    return [link for sheet in usable or sheets for link in _links_of(sheet)]
+    return [link for sheet in usable or sheets for link in _links_of(sheet) if link[0] and link[1]]
 
 
 def _links_of(sheet: Sheet) -> list[tuple[str, str, int]]:
     sources, targets = names.SOURCE.find(sheet.header), names.TARGET.find(sheet.header)
+    if sheet.headerless and len(sheet.header) == 2:
+        sources, targets = [0], [1]
     if len(sources) != 1 or len(targets) != 1:
         raise TextGraphError(
             f"{sheet.name}: expected one source and one target column, but found {listing(sheet.header)}. "
             "Start the file with the header source,target."
         )
-    links = []
-    for chunk in sheet.chunks(10_000, needed_width=1):
-        for number, row in zip(chunk.numbers, chunk.rows, strict=True):
-            source, target = row[sources[0]].strip(), row[targets[0]].strip()
-            if not (source and target):
-                raise TextGraphError(f"{sheet.name}, row {number}: a link needs two ids. Fill in or remove the row.")
-            links.append((source, target, number))
-    return links
+    return [
+        (row[sources[0]].strip(), row[targets[0]].strip(), number)
+        for chunk in sheet.chunks(10_000, needed_width=1)
+        for number, row in zip(chunk.numbers, chunk.rows, strict=True)
+    ]

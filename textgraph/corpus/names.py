@@ -11,7 +11,21 @@ _SIMPLIFIED = str.maketrans(
 )
 _REMARK = re.compile(r"(?<=.)\(.*\)\s*$")  # 内容(必填)
 _PUNCTUATION = re.compile(r"[\W_]+")
-_NOT_THE_USERS_WORDS = re.compile("答复|回复|处理|办理|预测|reply|answer|response|predicted|confidence|keywords")
+_NOT_THE_USERS_WORDS = re.compile(
+    "答复|回复|处理|办理|预测|备注|reply|answer|response|predicted|suggested|confidence|keywords|remark|^notes?$|^label(text|desc)"
+)
+# Columns that repeat a few values and are still not what anyone sorts texts into.
+_NOT_CLASSES = re.compile(
+    "是否|时间|日期|年份|月份|状态|渠道|来源|方式|用户|作者|姓名|性别|年龄|街道|城市|[数区县人号]$|"
+    r"\b(annotat[a-z]+|user|author|date|time|at|year|month|status|channel|source|split|fold|lang|language|city|district"
+    r"|count|is|has|group|votes|likes|by)\b|(?<!label )(?<!class )\bid$"
+)
+_LEVEL = re.compile(
+    r"\w*?([一二三四五1-5])级(?:分类|类别|类型|类目|标签|行业)(?:名称)?|\w{0,4}?([大中小细])类(?:名称)?|"
+    r"(?:label|category|class)?(?:level|l)([1-5])|(?:sub)?category"
+)
+_LEVEL_ORDER = "一1大二2中三3小四4细五5"
+ADDED = ("predicted", "keywords", "suggested", "group")  # every output of ours has one, but for a sheet to fill in
 _MAX_NAME_CHARS = 60
 
 
@@ -19,6 +33,28 @@ def fold(name: str) -> str:
     """A name without its case, width, script, spacing or trailing remark."""
     plain = unicodedata.normalize("NFKC", name[:_MAX_NAME_CHARS]).casefold().translate(_SIMPLIFIED)
     return _PUNCTUATION.sub("", _REMARK.sub("", plain))
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", unicodedata.normalize("NFKC", name))]
+
+
+def may_hold_text(name: str) -> bool:
+    return not _NOT_THE_USERS_WORDS.search(fold(name))
+
+
+def may_hold_classes(name: str) -> bool:
+    return may_hold_text(name) and not _NOT_CLASSES.search(" ".join(_words(name)) or fold(name))
+
+
+def find_levels(header: Sequence[str]) -> list[int]:
+    """The positions of columns such as 一级分类 and 二级分类, top first, if there are several and no two of a level."""
+    found = []
+    for position, name in enumerate(header):
+        if (match := _LEVEL.fullmatch(fold(name))) and may_hold_text(name):
+            mark = match[match.lastindex] if match.lastindex else "2" if match[0].startswith("sub") else "1"
+            found.append((_LEVEL_ORDER.index(mark) // 3, position))
+    return [position for _, position in sorted(found)] if 1 < len(found) == len(dict(found)) else []
 
 
 @dataclass(frozen=True)
@@ -36,19 +72,19 @@ class Role:
 
     def _ends_well(self, name: str) -> bool:
         folded = fold(name)
-        if _NOT_THE_USERS_WORDS.search(folded):
+        if not may_hold_text(name):
             return False
         if not folded.isascii():
             return len(folded) <= 8 and folded.endswith(tuple(self.endings.split()))
-        words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", unicodedata.normalize("NFKC", name))
-        return 1 < len(words) <= 3 and words[-1].lower() in self.endings.split()
+        words = _words(name)
+        return 1 < len(words) <= 3 and words[-1] in self.endings.split()
 
 
 BODY = Role(
     (
         "text texts content contents body fulltext 文本 内容 正文 全文 内文 文本内容 详情 详细内容 留言详情 留言内容 "
         "投诉内容 诉求内容 反映内容 工单内容 来电内容 问题描述 公告内容 新闻内容 评论内容",
-        "description abstract summary message sentence post tweet complaint narrative details question "
+        "description abstract summary message sentence post tweet complaint narrative details question data "
         "描述 摘要 简介 留言 诉求 问题 句子 帖子 公司简介 内容简介 主营业务 经营范围",
         "comment comments feedback 评论 意见 反馈",
     ),
@@ -59,11 +95,12 @@ LABEL = Role(
     (
         "label labels",
         "category categories class classes 类别 标签 分类 类目 标注 "
-        "一级分类 一级标签 一级类别 二级分类 二级标签 二级类别 三级分类 三级标签 三级类别",
+        "一级分类 一级标签 一级类别 二级分类 二级标签 二级类别 三级分类 三级标签 三级类别 大类 小类",
         "tag tags topic type sentiment industry 类型 行业 所属行业 情感",
     ),
     "类别 分类 标签 类型 label labels category class",
 )
+LABEL_NAME = Role(("labeldesc labeldes labelname labeltext",))  # beside a column of codes
 FILE = Role(("file filename path filepath 文件 文件名 文件名称 文件路径 档名 档案名称 文档名",))
 # Not 序号 or "No.": they count rows, and start again in every monthly export.
 ID = Role(
@@ -83,5 +120,5 @@ def _names_of(*roles: Role) -> frozenset[str]:
 
 
 TABLE_NAMES = _names_of(BODY, TITLE, LABEL, ID)
-VAGUE_NAMES = _names_of(Role(BODY.tiers[1:] + LABEL.tiers[2:]))  # also usual as values: complaint, 意见
+VAGUE = _names_of(Role(BODY.tiers[1:] + LABEL.tiers[2:]))  # also usual as values: complaint, 意见
 LINK_NAMES = _names_of(SOURCE, TARGET)

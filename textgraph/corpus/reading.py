@@ -1,5 +1,6 @@
 """Reading a whole corpus into memory."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,16 +8,17 @@ from typing import TYPE_CHECKING, TypeVar
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import lexicon, limits
-from textgraph.corpus.columns import Columns, Request
+from textgraph.corpus.columns import Columns, Request, listing
 from textgraph.corpus.files import check_file
 from textgraph.corpus.folder import WORD_LISTS, Contents, is_lone_document, list_folder
+from textgraph.corpus.formats import Source
 from textgraph.corpus.gathering import Gathered, gather_folder, gather_table
 from textgraph.corpus.labels import usual_spellings
+from textgraph.corpus.ledger import numbered
 from textgraph.corpus.links import read_links
 
 if TYPE_CHECKING:
     import numpy as np
-    from pandas import DataFrame
 
 Entry = TypeVar("Entry")
 
@@ -36,31 +38,43 @@ class Corpus:
     other_columns: dict[str, list[str]] = field(default_factory=dict)  # neither text, label nor id; by header name
 
 
-def read_corpus(path: "Path | DataFrame", columns: Columns = Columns()) -> Corpus:  # noqa: B008 (frozen)
-    """Read one table, or a folder of tables, documents, links and word lists."""
-    request = Request(required=columns)
+def read_corpus(path: Source, columns: Columns = Columns()) -> Corpus:  # noqa: B008 (frozen)
+    """Read a DataFrame, one table, or a folder of tables, documents, links and word lists."""
+    request, encoding = Request(required=columns), columns.encoding
     if not isinstance(path, Path):
         contents, gathered = Contents(), gather_table(path, request)
     elif path.is_dir():
-        contents = list_folder(path, request.known_names)
+        contents = list_folder(path, request)
         gathered = gather_folder(contents, request)
     else:
         contents, gathered = Contents([path]), _gather_file(path, request)
     ledger = gathered.ledger
     if not any(text.strip() for text in ledger.texts):
         expected = "Expected a table with a text column and rows, or a folder of tables or txt, md, docx or pdf files."
-        raise TextGraphError("\n".join([f"{path} holds no texts. {expected}", *gathered.notes[:10]]))
+        name = path if isinstance(path, Path) else "The DataFrame"
+        raise TextGraphError("\n".join([f"{name} holds no texts. {expected}", *gathered.notes[:10]]))
     kept = [position for position, text in enumerate(ledger.texts) if text or position not in gathered.unread]
+    ids = [ledger.ids[position] for position in kept]
+    if not isinstance(path, Path):  # even a repeated row comes back
+        kept = gathered.row_positions
+        copies: Counter[str] = Counter()
+        ids = [numbered(ledger.ids[position], copies) for position in kept]
+    links = _link_positions(contents.links, gathered, kept, encoding)
+    notes = gathered.notes + ledger.notes
+
+    def word_list(name: str, read: Callable[[Path, str | None], list[Entry]]) -> list[Entry]:
+        return [entry for file in contents.word_lists if file.name.lower() == name for entry in read(file, encoding)]
+
     return Corpus(
-        ids=[ledger.ids[position] for position in kept],
+        ids=ids,
         texts=[ledger.texts[position] for position in kept],
-        labels=_respell([ledger.labels[position] for position in kept], gathered.notes),
-        links=_link_positions(contents.links, gathered, kept),
-        userdict=_word_list(contents, "userdict.txt", lexicon.read_userdict),
-        stopwords=_word_list(contents, "stopwords.txt", lexicon.read_stopwords),
-        synonyms=_word_list(contents, "synonyms.txt", lexicon.read_synonyms),
+        labels=_respell([ledger.labels[position] for position in kept], notes),
+        links=links,
+        userdict=word_list("userdict.txt", lexicon.read_userdict),
+        stopwords=word_list("stopwords.txt", lexicon.read_stopwords),
+        synonyms=word_list("synonyms.txt", lexicon.read_synonyms),
         columns=gathered.columns,
-        notes=gathered.notes,
+        notes=notes,
         files=[*contents.tables, *contents.links, *contents.word_lists],
         other_columns={name: [cells.get(at, "") for at in kept] for name, cells in gathered.other_columns.items()},
     )
@@ -68,7 +82,7 @@ def read_corpus(path: "Path | DataFrame", columns: Columns = Columns()) -> Corpu
 
 def _gather_file(path: Path, request: Request) -> Gathered:
     check_file(path, limits.MAX_CORPUS_TABLE_BYTES)
-    if is_lone_document(path, request.known_names):
+    if is_lone_document(path, request):
         raise TextGraphError(
             f"{path} is a single document, but a corpus is a table or a folder. Give the folder that holds it. "
             "If it is a .txt file with one text a line, add a first line that says: text"
@@ -86,20 +100,16 @@ def _respell(labels: list[tuple[str, ...]], notes: list[str]) -> list[tuple[str,
     return [respelt[row] for row in labels]
 
 
-def _link_positions(paths: list[Path], gathered: Gathered, kept: list[int]) -> "np.ndarray":
+def _link_positions(paths: list[Path], gathered: Gathered, kept: list[int], encoding: str | None) -> "np.ndarray":
     import numpy as np  # not at the top: classifying a CSV starts faster without it
 
-    find = gathered.ledger.find
-    ends = []
+    rows: dict[int | None, int] = {position: row for row, position in enumerate(kept)} if paths else {}
+    links: list[list[int]] = []
     for path in paths:
-        for source, target, number in read_links(path):
-            place = (str(path), number)
-            ends += [find(source, place), find(target, place)]
-    renumbered = np.full(len(gathered.ledger.ids), -1, dtype=np.int64)
-    renumbered[kept] = np.arange(len(kept))
-    links = renumbered[np.array(ends, dtype=np.int64)].reshape(-1, 2)
-    return links[(links >= 0).all(axis=1)]  # an unread document takes its links with it
-
-
-def _word_list(contents: Contents, name: str, read: Callable[[Path], list[Entry]]) -> list[Entry]:
-    return [entry for path in contents.word_lists if path.name.lower() == name for entry in read(path)]
+        read, name = read_links(path, encoding), str(path)
+        found = [[gathered.ledger.find(end, (name, number)) for end in ends] for *ends, number in read]
+        if len(read) > 1 and all(None in ends for ends in found):
+            raise TextGraphError(f"{path}: no link joins the ids of two texts. The first has {listing(read[0][:2])}.")
+        # An unread document takes its links with it.
+        links += [[rows[source], rows[target]] for source, target in found if source in rows and target in rows]
+    return np.array(links, dtype=np.int64).reshape(-1, 2)

@@ -4,20 +4,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
 from textgraph.corpus.columns import Columns, Request
-from textgraph.corpus.files import check_file
 from textgraph.corpus.folder import document_id, is_lone_document, list_folder
+from textgraph.corpus.formats import Source
 from textgraph.corpus.formats.documents import read_document
 from textgraph.corpus.gathering import Gathered, gather_folder
+from textgraph.corpus.header import MADE_UP_NAME
 from textgraph.corpus.ledger import ELLIPSIS, Ledger
 from textgraph.corpus.table import Batch, open_table
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 # Short enough for an Excel cell, even if every character is an emoji that counts twice.
 EXCERPT_CHARS = limits.EXCEL_CELL_CHARS // 2
@@ -37,28 +34,27 @@ class Rows:
 
 
 def open_rows(
-    path: "Path | DataFrame",
+    path: Source,
     columns: Columns = Columns(),  # noqa: B008 (frozen)
     remembered: Columns | None = None,
     batch_rows: int = 20_000,
 ) -> Rows:
     """Open a table, a document or a folder. `columns` must be there; `remembered` ones are used if they are."""
-    request = Request(columns, remembered or Columns(), needs_labels=False)
-    if not isinstance(path, Path):
-        table = open_table(path, request)
-        return Rows(table.header, table.columns, table.notes, partial(table.batches, batch_rows))
-    if path.is_dir():
-        gathered = gather_folder(list_folder(path, request.known_names), request)
+    # Places mean nothing in another file.
+    if remembered is None or any(name.rstrip("0123456789") == MADE_UP_NAME for name in remembered.names):
+        remembered = Columns()
+    request = Request(columns, remembered, needs_labels=False)
+    if isinstance(path, Path) and path.is_dir():
+        gathered = gather_folder(list_folder(path, request), request)
         if not gathered.ledger.ids:
             raise TextGraphError(f"{path} holds no texts. Expected tables, or txt, md, docx or pdf files.")
+    elif isinstance(path, Path) and is_lone_document(path, request):
+        gathered = _gather_document(path, columns.encoding)
     else:
-        check_file(path, limits.MAX_TABLE_BYTES)
-        if not is_lone_document(path, request.known_names):
-            table = open_table(path, request)
-            return Rows(table.header, table.columns, table.notes, partial(table.batches, batch_rows))
-        gathered = _gather_document(path)
+        table = open_table(path, request)
+        return Rows(table.header, table.columns, table.notes, partial(table.batches, batch_rows))
     batches = partial(_ledger_batches, gathered.ledger, batch_rows)
-    return Rows(["id", "text"], Columns(text=("text",), id="id"), gathered.notes, batches)
+    return Rows(["id", "text"], Columns(text=("text",), id="id"), gathered.notes + gathered.ledger.notes, batches)
 
 
 def excerpt(text: str) -> str:
@@ -66,11 +62,11 @@ def excerpt(text: str) -> str:
     return text if len(text) <= EXCERPT_CHARS else text[:EXCERPT_CHARS] + ELLIPSIS
 
 
-def _gather_document(path: Path) -> Gathered:
+def _gather_document(path: Path, encoding: str | None) -> Gathered:
     gathered = Gathered()
-    text = read_document(path)
+    text = read_document(path, encoding)
     gathered.ledger.add(document_id(path, path.parent), text, (str(path), 0))
-    if path.suffix.lower() == ".txt" and "\n" in text:
+    if path.suffix.lower() in (".txt", "") and "\n" in text:
         gathered.notes.append(f"{path}: read as one text; for one text a line, add a first line that says: text")
     return gathered
 

@@ -2,23 +2,40 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from functools import cached_property
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
 from textgraph.corpus.formats.grid import Chunk, Grid
 from textgraph.corpus.header import SEARCH_ROWS, find_header
+from textgraph.corpus.profile import Profile, profiles_of
+
+TOP_ROWS = 1000  # the header and the columns are judged from these, or from fewer long ones
+TOP_CHARS = 2**20
 
 
 class Sheet:
     def __init__(self, grid: Grid, known: frozenset[str]) -> None:
         self.grid, self.name = grid, grid.name
         self.header = grid.header or []  # stays empty if the file is
+        self.headerless = False
         self.notes: list[str] = []
         self._header_number = 0
-        self._padded_width = 0  # of rows that all end in separators which the header lacks
-        if grid.header is None:
-            self._find_header(known)
+        self.top, numbers, self.goes_on = _read_top(grid)
+        if grid.header is None and (header := find_header(self.top, known)):
+            self.header, self.headerless = header.names, header.start == header.stop
+            self._header_number = numbers[header.stop - 1] if header.stop else 0
+            if self.headerless:
+                self.notes.append(f"{self.name}: there is no header row, so columns are named by their places")
+            if header.stop > header.start + 1 or not all(map(_is_blank, self.top[: header.start])):
+                self.notes.append(f"{self.name}: the texts start under row {self._header_number}")
+            self.top = [row for row in self.top[header.stop :] if not _is_blank(row) and row != self.header]
+        self._padded_width = min(map(len, self.top), default=0)  # rows may all end in separators that the header lacks
         limits.check_size(self.name, len(self.header), limits.MAX_COLUMNS, "columns")
+
+    @cached_property
+    def profiles(self) -> list[Profile]:
+        return profiles_of(self.top, len(self.header))
 
     def chunks(self, size: int, needed_width: int) -> Iterator[Chunk]:
         """The rows under the header. A row may leave out its last cells, down to `needed_width`."""
@@ -33,17 +50,6 @@ class Sheet:
                 yield from self._without_last_blanks(chunk, blanks, size)
             elif chunk.rows:
                 yield chunk
-
-    def _find_header(self, known: frozenset[str]) -> None:
-        with closing(self.grid.chunks(SEARCH_ROWS)) as chunks:
-            head = next((chunk for chunk in chunks if not all(map(_is_blank, chunk.rows))), Chunk([], [], 1.0))
-        position = find_header(head.rows, known)
-        if position is None:
-            return
-        self.header, self._header_number = head.rows[position], head.numbers[position]
-        self._padded_width = min((len(row) for row in head.rows[position + 1 :] if not _is_blank(row)), default=0)
-        if not all(map(_is_blank, head.rows[:position])):
-            self.notes.append(f"{self.name}: the header is row {self._header_number}; the rows above it are skipped")
 
     def _is_regular(self, chunk: Chunk) -> bool:
         """A quick test that spares nearly every chunk the row-by-row work."""
@@ -72,7 +78,7 @@ class Sheet:
             return row[:width]
         if not needed_width <= len(row) < width:
             raise TextGraphError(
-                f"{self.name}, row {number}: expected {width} cells, as in the header, but found {len(row)}. "
+                f"{self.name}, row {number}: expected {width} cells, like the first rows, but found {len(row)}. "
                 "Put quotes round a cell that holds a separator or a line break, and remove lines that are not data."
             )
         if not any("fewer cells" in note for note in self.notes):
@@ -92,6 +98,26 @@ class Sheet:
             blanks.clear()
             yield Chunk(chunk.rows[:end], chunk.numbers[:end], chunk.progress)
         blanks.extend(chunk.numbers[end:])
+
+
+def _read_top(grid: Grid) -> tuple[list[list[str]], list[int], bool]:
+    """The first rows, their numbers, and whether more follow."""
+    rows: list[list[str]] = []
+    numbers: list[int] = []
+    length = 0
+    try:
+        with closing(grid.chunks(10)) as chunks:
+            for chunk in chunks:
+                if rows or not all(map(_is_blank, chunk.rows)):
+                    rows += chunk.rows
+                    numbers += chunk.numbers
+                    length += sum(len(cell) + 1 for row in chunk.rows for cell in row)
+                if len(rows) >= TOP_ROWS or (length > TOP_CHARS and len(rows) >= SEARCH_ROWS):
+                    return rows, numbers, True
+    except TextGraphError:
+        if not rows:  # otherwise it is reported when that row is read
+            raise
+    return rows, numbers, False
 
 
 def _is_blank(row: list[str]) -> bool:

@@ -2,28 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import takewhile
+from functools import cached_property
+from itertools import compress, takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
-from textgraph.corpus.columns import Columns, Request, choose_layout, listing, positions_of
-from textgraph.corpus.formats import open_grids
-from textgraph.corpus.formats.frame import frame_grid
+from textgraph.corpus.columns import Columns, Request, listing, positions_of
+from textgraph.corpus.decoding import GARBLED
+from textgraph.corpus.formats import Source, open_grids
 from textgraph.corpus.formats.grid import Chunk, Grid
+from textgraph.corpus.label_cells import LabelCells
 from textgraph.corpus.labels import parse_labels
+from textgraph.corpus.layout import Layout, NoTextsError
+from textgraph.corpus.profile import FLAGS
 from textgraph.corpus.sheet import Sheet
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 CHUNK_ROWS = 500
 BATCH_CHARS = 20_000_000  # long texts end a batch early, so memory stays flat
-
-
-class EmptyTableError(TextGraphError):
-    """A file or sheet with nothing in it."""
 
 
 @dataclass
@@ -38,24 +34,38 @@ class Batch:
 
 class Table:
     def __init__(self, grid: Grid, request: Request) -> None:
-        self._sheet = Sheet(grid, request.known_names)
-        self.name, self.header, self.notes = grid.name, self._sheet.header, self._sheet.notes
+        self.sheet = sheet = Sheet(grid, request.known_names)
+        self.name, self.header, self.notes = grid.name, sheet.header, sheet.notes
         if not self.header:
-            raise EmptyTableError(f"{self.name} is empty. Expected a header row, such as id,text,label, and texts.")
-        self.keeps_blanks = grid.keeps_blanks
-        self._layout = layout = choose_layout(self.name, self.header, request, self.notes)
-        self.columns = Columns(
-            tuple(self.header[position] for position in layout.text),
-            tuple(self.header[position] for position in layout.label),
-            None if layout.id is None else self.header[layout.id],
-            grid.sheet,
+            raise NoTextsError(f"{self.name} is empty. Expected a header row, such as id,text,label, and texts.")
+        self.layout = layout = Layout(sheet, request)
+        self.labels_guessed = any(position in layout.guessed for position in layout.label)
+        self.label_cells = LabelCells(self.label_column, self.note)
+        self.notes.insert(0, f"{self.name}: {self._describe()}")
+        if garbled := next(filter(None, (GARBLED.search("\n".join(row)) for row in sheet.top)), None):
+            self.note(f"{garbled[0]!r} looks garbled by an earlier change of encoding; export the file again")
+
+    @property
+    def columns(self) -> Columns:
+        text, label = (tuple(self.header[at] for at in some) for some in (self.layout.text, self.layout.label))
+        return Columns(
+            text, label, None if self.layout.id is None else self.header[self.layout.id], self.sheet.grid.sheet
         )
-        self.notes.insert(0, f"{self.name}: {_describe(self.columns, grid.encoding)}")
+
+    def drop_labels(self) -> None:
+        self.layout.label = []
+        self.notes[0] = f"{self.name}: {self._describe()}"
+
+    def note(self, text: str) -> None:
+        if (note := f"{self.name}: {text}") not in self.notes:
+            self.notes.append(note)
+
+    def label_column(self) -> Iterator[str]:
+        return (row[position] for chunk in self._chunks() for row in chunk.rows for position in self.layout.label)
 
     def batches(self, batch_rows: int) -> Iterator[Batch]:
         batch, length = Batch(), 0
-        needed_width = min(self._layout.text, default=0) + 1
-        for chunk in self._sheet.chunks(min(batch_rows, CHUNK_ROWS), needed_width):
+        for chunk in self._chunks(min(batch_rows, CHUNK_ROWS)):
             if batch.cells and (len(batch.cells) + len(chunk.rows) > batch_rows or length > BATCH_CHARS):
                 yield batch
                 batch, length = Batch(), 0
@@ -64,9 +74,12 @@ class Table:
             batch.progress = 1.0
             yield batch
 
+    def _chunks(self, size: int = CHUNK_ROWS) -> Iterator[Chunk]:
+        return self.sheet.chunks(size, needed_width=min(self.layout.text, default=0) + 1)
+
     def _extend(self, batch: Batch, chunk: Chunk) -> int:
         """Add the chunk's rows, and return the length of their texts."""
-        rows, text, label, identifier = chunk.rows, self._layout.text, self._layout.label, self._layout.id
+        rows, text, identifier = chunk.rows, self.layout.text, self.layout.id
         if len(text) == 1:
             texts = [row[text[0]] for row in rows]
         else:
@@ -78,24 +91,53 @@ class Table:
         batch.cells += rows
         batch.texts += texts
         batch.ids += [""] * len(rows) if identifier is None else [row[identifier].strip() for row in rows]
-        batch.labels += [()] * len(rows) if not label else [self._labels(row) for row in rows]
+        batch.labels += self._labels(rows)
         batch.numbers += chunk.numbers
         batch.progress = chunk.progress
         return length
 
-    def _labels(self, row: list[str]) -> tuple[str, ...]:
-        return parse_labels(" > ".join(takewhile(bool, (row[position].strip() for position in self._layout.label))))
+    def _labels(self, rows: list[list[str]]) -> list[tuple[str, ...]]:
+        label = self.layout.label
+        if len(label) < 2:
+            return [self.label_cells[row[label[0]]] for row in rows] if label else [()] * len(rows)
+        read = self._flagged if self._is_one_hot else _path
+        return [read([row[position].strip() for position in label]) for row in rows]
 
-    @property
-    def other_columns(self) -> dict[str, int]:
-        used = (*self._layout.text, *self._layout.label, self._layout.id)
-        return {name: position for position, name in enumerate(self.header) if name.strip() and position not in used}
+    @cached_property
+    def _is_one_hot(self) -> bool:
+        one_hot = self.labels_guessed or all(cell.strip().lower() in FLAGS for cell in self.label_column())
+        self.note(
+            "each label column is a class, marked by 1; a row with no 1 is unlabelled"
+            if one_hot
+            else "the label columns are the levels of a tree"
+        )
+        return one_hot
+
+    def _flagged(self, cells: list[str]) -> tuple[str, ...]:
+        flags = [FLAGS.get(cell.lower()) for cell in cells]
+        if None in flags:
+            self.note("rows with other values than 0 and 1 in the label columns are unlabelled")
+            return ()
+        return tuple(self.header[position].strip() for position in compress(self.layout.label, flags))
+
+    def _describe(self) -> str:
+        parts = []
+        ids = [] if self.layout.id is None else [self.layout.id]
+        for role, positions in ("text", self.layout.text), ("label", self.layout.label), ("id", ids):
+            chosen = " + ".join(repr(self.header[position]) for position in positions)
+            why = " (by its contents)" if set(positions) & set(self.layout.guessed) else ""
+            parts.append(f"{role} {chosen}{why}" if positions else f"no {role} column")
+        encoding = self.sheet.grid.encoding
+        return ", ".join(parts if encoding in (None, "utf-8") else [*parts, f"read as {encoding}"])
 
 
-def open_table(path: "Path | DataFrame", request: Request) -> Table:
-    if not isinstance(path, Path):
-        return Table(frame_grid(path), request)
-    grids = open_grids(path, request.known_names, request.required.encoding)
+def _path(levels: list[str]) -> tuple[str, ...]:
+    return parse_labels(" > ".join(takewhile(parse_labels, levels)))
+
+
+def open_table(source: Source, request: Request) -> Table:
+    grids = open_grids(source, request.known_names, request.required.encoding)
+    path = source if isinstance(source, Path) else grids[0].name
     sheets = [grid.sheet for grid in grids if grid.sheet is not None]
     if (wanted := request.required.sheet) is not None:
         if not (found := positions_of(wanted, sheets)):
@@ -109,7 +151,7 @@ def open_table(path: "Path | DataFrame", request: Request) -> Table:
     return table
 
 
-def _only_table(path: Path, grids: list[Grid], preferred: list[Grid], request: Request) -> Table:
+def _only_table(path: Path | str, grids: list[Grid], preferred: list[Grid], request: Request) -> Table:
     tables, errors = [], []
     for grid in grids:
         try:
@@ -118,21 +160,17 @@ def _only_table(path: Path, grids: list[Grid], preferred: list[Grid], request: R
                 return tables[-1]
         except TextGraphError as error:
             errors.append(error)
-    tables = [table for table in tables if table.columns.text] or tables
+    # A sheet of notes has sentences too, so a text column known by its name, or one with labels, comes first.
+    ranks = [
+        (bool(t.layout.text), not set(t.layout.text) & set(t.layout.guessed) or bool(t.layout.label)) for t in tables
+    ]
+    tables = [table for table, rank in zip(tables, ranks, strict=True) if rank == max(ranks)]
     if len(tables) > 1:
         sheets = [table.columns.sheet or "" for table in tables]
         raise TextGraphError(f"{path} has texts on several sheets: {listing(sheets)}. Choose one with --sheet.")
-    if tables:
+    faults = [str(error) for error in errors if not isinstance(error, NoTextsError)]
+    if tables and not (faults and tables[0].layout.guessed and not tables[0].layout.label):
         return tables[0]
-    if faults := [str(error) for error in errors if not isinstance(error, EmptyTableError)]:
+    if faults:
         raise TextGraphError("\n".join(faults[:5]))
-    raise errors[0] if errors else EmptyTableError(f"{path} has no visible sheet. Choose one with --sheet.")
-
-
-def _describe(columns: Columns, encoding: str | None) -> str:
-    parts = [
-        "text " + " + ".join(map(repr, columns.text)) if columns.text else "no text column",
-        "label " + " + ".join(map(repr, columns.label)) if columns.label else "no label column",
-        "no id column" if columns.id is None else f"id {columns.id!r}",
-    ]
-    return ", ".join(parts if encoding in (None, "utf_8") else [*parts, f"read as {encoding}"])
+    raise errors[0] if errors else NoTextsError(f"{path} has no visible sheet. Choose one with --sheet.")

@@ -22,6 +22,17 @@ _COMMON_FORMS = {wide: unicodedata.normalize("NFKC", wide) for wide in "，：�
 _OTHER_FORMS = {"’": "'", "衞": "卫", "敍": "叙", "枱": "台"}
 # The mainland's GB 2312 lists these, but in practice only traditional text uses them.
 _LISTED_TRADITIONAL = "後於麽"
+# GB 2312 lacks these, but the mainland's standard of 2013 keeps them for names.
+_NAME_CHARACTERS = "昇陞迺甯甦邨氾堃犇龢脩絜喆勣菉淼谿筦澂劄"
+# Text copied from a PDF has radicals for the characters that they look like. NFKC maps only the Kangxi ones.
+_RADICALS = dict(
+    zip(
+        "⺁⺇⺎⺒⺓⺜⺝⺠⺩⺬⺮⺶⺽⻁⻄⻅⻆⻉⻊⻋⻑⻓⻔⻗⻘⾭⻙⻚⻛⻜⻝⻡⻢⻣⻤⻥⻦⻧⻨⻩⻪⻬⻮⻰⻱",
+        "厂几兀巳幺日月民王示竹羊臼虎西见角贝足车长长门雨青青韦页风飞食首马骨鬼鱼鸟卤麦黄黾齐齿龙龟",
+        strict=True,
+    )
+)
+_RADICAL = re.compile(f"[{''.join(_RADICALS)}]")
 
 
 def normalise(text: str) -> str:
@@ -35,6 +46,7 @@ def normalise_batch(texts: Sequence[str]) -> str:
     for form, plain in (_COMMON_FORMS | _OTHER_FORMS).items():
         batch = batch.replace(form, plain)
     if not batch.isascii():
+        batch = _RADICAL.sub(lambda radical: _RADICALS[radical[0]], batch)
         batch = END_OF_TEXT.join([unicodedata.normalize("NFKC", text) for text in batch.split(END_OF_TEXT)])
     batch = _LINE_BREAK_TAG.sub("\n", batch.lower().replace("&nbsp;", " "))
     if batch.isascii() or not has_chinese(batch):
@@ -46,7 +58,7 @@ def normalise_batch(texts: Sequence[str]) -> str:
 
 def _simplified(text: str, converted: str) -> str:
     """Convert only a text that shows itself traditional: 乾, 藉 and 著 are good simplified characters too."""
-    replaced = set(text) - set(converted)
+    replaced = set(text).difference(converted, _NAME_CHARACTERS)
     if all(character.encode("gb2312", "ignore") and character not in _LISTED_TRADITIONAL for character in replaced):
         return text
     # Taiwan writes 著 for 着. Its Big5 lacks simplified characters, so a text that mixes the scripts fails this test.

@@ -2,107 +2,95 @@
 
 import csv
 import io
-import re
-from collections.abc import Generator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Generator, Iterable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
-from textgraph.corpus.decoding import encoding_of, open_text, share_read
+from textgraph.corpus.decoding import open_text, share_read
 from textgraph.corpus.formats.grid import Chunk, Grid
-from textgraph.corpus.header import SEARCH_ROWS, count_known, find_header
+from textgraph.corpus.formulas import unguard
+from textgraph.corpus.header import SEARCH_ROWS, count_filled, count_known, named_row
 
-SEPARATORS = ",\t;|，"
 NO_SEPARATOR = "\uffff"  # not a character: in a one-column file, commas are part of the text
-SAMPLE_CHARS = 2**16
-_MARKUP = re.compile(r"\s*(?:(```)|<(?:!doctype|html|table|\?xml|meta|head))", re.IGNORECASE)
+# With no known names to go by, the share of rows that a separator must split. Sentences have commas, but no tabs.
+SEPARATORS = {"\t": 0.1, ",": 0.7, ";": 0.7, "|": 0.7, "，": float("inf")}
+QUOTE_SEARCH_ROWS = 1000
 
 
-@dataclass(frozen=True)
-class Dialect:
-    separator: str
-    padded: bool = False  # a space follows each separator
-    quoted: bool = True
-
-
-def delimited_grid(path: Path, known: frozenset[str], encoding: str | None) -> Grid:
-    encoding = encoding_of(path, encoding)
-    with open_text(path, encoding) as file:
-        sample = file.read(SAMPLE_CHARS)
-    if markup := _MARKUP.match(sample):
-        raise TextGraphError(
-            f"{path} starts with a Markdown code fence. Remove the ``` lines."
-            if markup[1]
-            else f"{path} is a web page or XML, not a table. Open it in Excel and save it as .xlsx."
-        )
-    return Grid(str(path), partial(_chunks, path, encoding, find_dialect(sample, known)), encoding=encoding)
-
-
-def find_dialect(sample: str, known: frozenset[str]) -> Dialect:
-    """The separator that reveals the most column names, and failing that the most even rows."""
-
-    def evidence(separator: str) -> tuple[int, bool, int]:
-        header, rows = split_sample(sample, separator, known)
-        return count_known(header, known), len(header) > 1, sum(len(row) == len(header) for row in rows)
-
-    separator = max(SEPARATORS, key=evidence)
-    header, _ = split_sample(sample, separator, known)
-    if len(header) < 2:
-        separator = NO_SEPARATOR
-    padded = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
+def delimited_grid(path: Path, encoding: str, top: str, known: frozenset[str], top_only: bool) -> Grid:
+    separator, rows = split_top(top, known)
+    width = len(rows[0]) if rows else 1
+    padded = width > 1 and all(name.startswith(" ") for name in rows[0][1:])
+    dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": padded}
     # Programs that write tabs, and people who type a text a line, often leave quotation marks as they are.
-    return Dialect(separator, padded, quoted=separator not in ("\t", NO_SEPARATOR) or _quotes_pair(sample, separator))
+    if separator in ("\t", NO_SEPARATOR):
+        with open_text(path, encoding) as file:
+            if not _uses_quotes(file, separator, width, QUOTE_SEARCH_ROWS if top_only or width == 1 else None):
+                dialect["quoting"] = csv.QUOTE_NONE
+    return Grid(str(path), partial(_chunks, path, encoding, dialect))
 
 
-def split_sample(sample: str, separator: str, known: frozenset[str]) -> tuple[list[str], list[list[str]]]:
-    """The header and the first rows under it."""
-    rows = list(islice(csv.reader(io.StringIO(sample, newline=""), delimiter=separator), SEARCH_ROWS))
-    position = find_header(rows, known)
-    return ([], []) if position is None else (rows[position], [row for row in rows[position + 1 :] if row])
-
-
-def _quotes_pair(sample: str, separator: str) -> bool:
-    """False if a quoted phrase opens a cell and more words follow it, which no CSV writer produces."""
-    reader = csv.reader(io.StringIO(sample, newline=""), delimiter=separator, strict=True)
-    last_whole_line = 0
-    try:
-        for _ in reader:
-            last_whole_line = reader.line_num
-    except csv.Error as error:
-        return "expected after" not in str(error) or reader.line_num > last_whole_line + 1
-    return True
-
-
-def _chunks(path: Path, encoding: str, dialect: Dialect, size: int) -> Generator[Chunk, None, None]:
+def split_top(top: str, known: frozenset[str]) -> tuple[str, list[list[str]]]:
+    """The separator that reveals the most column names, or else the most even rows; and the rows from the header."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_TEXT_CHARS))
+    choices = []
+    for separator in [NO_SEPARATOR, *(mark for mark in SEPARATORS if mark in top)]:
+        rows = list(islice(csv.reader(io.StringIO(top, newline=""), delimiter=separator), SEARCH_ROWS))
+        position = named_row(rows, known)
+        hits = 0 if position is None else count_known(rows[position], known)
+        rows = [row for row in rows[position:] if count_filled(row)]
+        if separator == NO_SEPARATOR:
+            choices.append(((hits, 0.5), separator, rows))
+        elif split := [len(row) for row in rows if len(row) > 1 and (hits or count_filled(row) > 1 or row[0])]:
+            width = len(rows[0]) if hits else Counter(split).most_common(1)[0][0]
+            if width > 1 and (hits or len(split) >= SEPARATORS[separator] * len(rows)):
+                start = list(map(len, rows)).index(width)
+                choices.append(((hits, split.count(width)), separator, rows[start:]))
+    return max(choices, key=lambda choice: choice[0])[1:]
+
+
+def _uses_quotes(file: Iterable[str], separator: str, width: int, most_rows: int | None) -> bool:
+    """Judged by the first quote that isn't closed at the end of a cell on its own line."""
+    lines: list[str] = []  # of the row being read
+
+    def remembered() -> Iterator[str]:
+        for line in file:
+            lines.append(line)
+            yield line
+
+    try:
+        for _ in islice(csv.reader(remembered(), delimiter=separator, strict=True), most_rows):
+            if len(lines) > 1:
+                break
+            lines.clear()
+        if not lines or (lines[0].startswith('"') and lines[-1].rstrip().endswith('"')):
+            return True
+    except csv.Error:
+        if len(lines) == 1:  # a quoted phrase and more words, which no CSV writer produces
+            return False
+    return width == 1 or any(line.count(separator) != width - 1 for line in lines if line.strip() or separator in line)
+
+
+def _chunks(path: Path, encoding: str, dialect: dict[str, Any], size: int) -> Generator[Chunk, None, None]:
     with open_text(path, encoding) as file:
-        reader = csv.reader(
-            file,
-            delimiter=dialect.separator,
-            skipinitialspace=dialect.padded,
-            quoting=csv.QUOTE_MINIMAL if dialect.quoted else csv.QUOTE_NONE,
-            strict=True,  # or an unclosed quote swallows the rows after it
-        )
+        reader = csv.reader(file, strict=True, **dialect)  # or an unclosed quote swallows the rows after it
         first = 1
         while True:
             rows: list[list[str]] = []
             try:
                 rows.extend(islice(reader, size))
             except csv.Error as error:
-                raise TextGraphError(f"{path}, row {first + len(rows)}: {_explain(error)}") from error
+                raise TextGraphError(
+                    f'{path}, row {first + len(rows)}: a cell opens with a quote (") that is not closed at its end, or '
+                    f"is over the limit of {limits.MAX_TEXT_CHARS:,} characters. "
+                    'Put quotes round the whole cell and double those inside it ("").'
+                ) from error
             if not rows:
                 return
-            yield Chunk(rows, range(first, first + len(rows)), share_read(file, path))
+            yield Chunk(unguard(rows), range(first, first + len(rows)), share_read(file, path))
             first += len(rows)
-
-
-def _explain(error: csv.Error) -> str:
-    if "field limit" in str(error):
-        return f"a cell is over the limit of {limits.MAX_TEXT_CHARS:,} characters. Split it, or close its quote."
-    return (
-        'a cell opens with a quote (") that is not closed at the end of the cell. '
-        'Put quotes round the whole cell and double those inside it ("").'
-    )

@@ -3,23 +3,28 @@
 import re
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
-from textgraph.corpus.decoding import read_text
+from textgraph.corpus.decoding import encoding_in, read_text
 from textgraph.corpus.files import check_file, check_unpacked_size, parsing
+from textgraph.corpus.formats.markup import html_text, parse_html
 
 DOCUMENT_SUFFIXES = (".txt", ".md", ".markdown", ".docx", ".pdf")
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_WORD_BREAKS = {f"{_WORD}p": "\n", f"{_WORD}br": "\n", f"{_WORD}tab": "\t", f"{_WORD}noBreakHyphen": "-"}
+_WORD_MARKS = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t", "ptab": "\t", "noBreakHyphen": "-"}
+_WORD_BREAKS = {_WORD + tag: mark for tag, mark in _WORD_MARKS.items()}
+_WORD_PART_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _WORD_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 # A page wraps Chinese in the middle of words; PDFium marks English words that were hyphenated.
 _PDF_WRAP = re.compile("(?<=[\u4e00-\u9fff])\n(?=[\u4e00-\u9fff])|[\x02\ufffe]")
 
 
-def read_document(path: Path) -> str:
+def read_document(path: Path, encoding: str | None = None) -> str:
     check_file(path, limits.MAX_DOCUMENT_BYTES)
-    text = {".pdf": _read_pdf, ".docx": _read_docx}.get(path.suffix.lower(), read_text)(path).strip()
+    read = {".pdf": _read_pdf, ".docx": _read_docx}.get(path.suffix.lower())
+    text = (read(path) if read else read_text(path, encoding)).strip()
     limits.check_size(path, len(text), limits.MAX_TEXT_CHARS, "characters")
     return text
 
@@ -45,8 +50,28 @@ def _read_docx(path: Path) -> str:
 
     with parsing(path, "a Word document"):
         check_unpacked_size(path, limits.MAX_UNPACKED_DOCX_BYTES)
-        body = docx.Document(str(path)).element.body
-    for repeat in list(body.iter(_WORD_FALLBACK, f"{_WORD}moveFrom", f"{_WORD}pPr")):
-        repeat.clear()  # second copies of text boxes and moved text, and tab stops
-    # Walking the XML reaches tables, text boxes and tracked insertions, which `paragraphs` leaves out.
-    return "".join(_WORD_BREAKS.get(node.tag, node.text or "") for node in body.iter(f"{_WORD}t", *_WORD_BREAKS))
+        document = docx.Document(str(path))
+        body = document.element.body
+        for unseen in list(body.iter(_WORD_FALLBACK, f"{_WORD}moveFrom", f"{_WORD}pPr", f"{_WORD}rt")):
+            unseen.clear()  # second copies of text boxes and moved text, tab stops, and pinyin guides
+        # Walking the XML reaches tables, text boxes and tracked insertions, which `paragraphs` leaves out.
+        return "".join(
+            _embedded_text(path, document.part.related_parts[node.get(_WORD_PART_ID)])
+            if node.tag == f"{_WORD}altChunk"
+            else _WORD_BREAKS.get(node.tag, node.text or "")
+            for node in body.iter(f"{_WORD}t", f"{_WORD}altChunk", *_WORD_BREAKS)
+        )
+
+
+def _embedded_text(path: Path, part: Any) -> str:
+    """Websites export to Word by wrapping a web page, which Word converts on opening."""
+    import email
+
+    content, kind, charset = part.blob, part.content_type, None
+    if kind in ("message/rfc822", "multipart/related"):
+        page = next(inner for inner in email.message_from_bytes(content).walk() if not inner.is_multipart())
+        content, kind, charset = page.get_payload(decode=True), page.get_content_type(), page.get_content_charset()
+    if "html" not in kind and kind != "text/plain":
+        raise TextGraphError(f"{path} embeds its text in another form ({kind}). Open it in Word and save it again.")
+    text = content.decode(encoding_in(content, path, charset))
+    return "\n" + (html_text(parse_html(text)) if "html" in kind else text)

@@ -3,9 +3,10 @@
 import datetime
 import json
 import math
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import islice
 
 
 @dataclass
@@ -24,6 +25,19 @@ class Grid:
     hidden: bool = False
     encoding: str | None = None
     keeps_blanks: bool = False  # every row comes back, so that results line up with the caller's
+
+
+def in_chunks(
+    numbered: Iterable[tuple[int, list[str]]], size: int, progress: Callable[[int], float]
+) -> Generator[Chunk, None, None]:
+    """`progress` is given the last row's number."""
+    numbered = iter(numbered)
+    while part := list(islice(numbered, size)):
+        yield Chunk([row for _, row in part], [number for number, _ in part], progress(part[-1][0]))
+
+
+def listed_grid(name: str, rows: list[list[str]], header: list[str] | None = None, sheet: str | None = None) -> Grid:
+    return Grid(name, lambda size: in_chunks(enumerate(rows, 1), size, lambda done: done / len(rows)), header, sheet)
 
 
 def cell_text(value: object) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from textgraph.corpus import limits
 from textgraph.corpus.files import parsing
-from textgraph.corpus.formats.grid import Chunk, Grid, cell_text
+from textgraph.corpus.formats.grid import Chunk, Grid, cell_text, in_chunks
 
 
 def parquet_grid(path: Path) -> Grid:
@@ -28,9 +28,7 @@ def _open(path: Path) -> Any:
 
 def _chunks(path: Path, size: int) -> Generator[Chunk, None, None]:
     with parsing(path, "Parquet"), _open(path) as file:
-        done = 0
-        for batch in file.iter_batches(size, use_threads=False):
-            columns = [map(cell_text, column.to_pylist()) for column in batch.columns]
-            rows = list(map(list, zip(*columns, strict=True)))
-            yield Chunk(rows, range(done + 1, done + 1 + len(rows)), (done + len(rows)) / file.metadata.num_rows)
-            done += len(rows)
+        batches = file.iter_batches(size, use_threads=False)
+        rows = (row for batch in batches for row in zip(*(column.to_pylist() for column in batch.columns), strict=True))
+        cells = (list(map(cell_text, row)) for row in rows)
+        yield from in_chunks(enumerate(cells, 1), size, lambda done: done / file.metadata.num_rows)

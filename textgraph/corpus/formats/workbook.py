@@ -3,14 +3,13 @@
 import re
 from collections.abc import Generator, Iterable
 from functools import cache, partial, reduce
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
 from textgraph.corpus.files import check_file, check_unpacked_size, parsing
-from textgraph.corpus.formats.grid import Chunk, Grid, cell_text
+from textgraph.corpus.formats.grid import Chunk, Grid, cell_text, in_chunks
 
 ZIP_MAGIC = b"PK\x03\x04"
 OLE_MAGIC = b"\xd0\xcf\x11\xe0"
@@ -45,12 +44,8 @@ def workbook_grids(path: Path) -> list[Grid]:
 def _chunks(path: Path, load: Any, size: int) -> Generator[Chunk, None, None]:
     with parsing(path, _KIND):
         sheet = load()
-        if sheet.start is None:
-            return
-        rows, first = _rows(sheet), 1
-        while part := list(islice(rows, size)):
-            yield Chunk(part, range(first, first + len(part)), (first - 1 + len(part)) / (sheet.end[0] + 1))
-            first += len(part)
+        if sheet.start is not None:
+            yield from in_chunks(enumerate(_rows(sheet), 1), size, lambda done: done / (sheet.end[0] + 1))
 
 
 def _rows(sheet: Any) -> Generator[list[str], None, None]:

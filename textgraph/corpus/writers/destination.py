@@ -3,15 +3,16 @@
 import os
 import sys
 from collections.abc import Sequence
-from itertools import islice
+from contextlib import suppress
 from pathlib import Path
 
 from textgraph.core.atomic import write_error
 from textgraph.core.errors import TextGraphError
+from textgraph.corpus import names
 from textgraph.corpus.columns import Request
-from textgraph.corpus.table import open_table
-
-ADDED_COLUMNS = ("predicted", "keywords", "suggested", "group")
+from textgraph.corpus.formats import TABLE_SUFFIXES, open_grids
+from textgraph.corpus.layout import Layout
+from textgraph.corpus.sheet import Sheet
 
 
 def check_output(path: Path, inputs: Sequence[Path] = ()) -> None:
@@ -27,11 +28,19 @@ def stdout_is_terminal() -> bool:
 
 
 def _is_labelled_corpus(path: Path) -> bool:
-    try:
-        table = open_table(path, Request())
-        return not set(ADDED_COLUMNS) & set(table.header) and any(any(b.labels) for b in islice(table.batches(500), 1))
-    except TextGraphError:
+    """Judged from the top of each sheet."""
+    if path.suffix.lower() not in (*TABLE_SUFFIXES, ".txt"):
         return False
+    with suppress(TextGraphError):
+        for grid in open_grids(path, names.TABLE_NAMES, top_only=True):
+            sheet = Sheet(grid, names.TABLE_NAMES)
+            labels = names.LABEL.find(sheet.header) if names.BODY.find(sheet.header) else []
+            with suppress(TextGraphError):  # which of several text columns is meant doesn't matter here
+                layout = Layout(sheet, Request(needs_labels=False))
+                labels = layout.label or layout.label_rivals
+            if set(names.ADDED).isdisjoint(sheet.header) and any(sheet.profiles[at].cells for at in labels):
+                return True
+    return False
 
 
 def _check(path: Path, target: Path, inputs: list[Path]) -> None:
