@@ -32,6 +32,7 @@ def test_usual_names_are_found(table, header, expected):
     [
         ("内容,正文,日期", "--text-column.*'内容', '正文', '日期'"),
         ("内容,类别,标签", """--label-column "类别" or --label-column "标签".*'内容', '类别', '标签'"""),
+        ("text,label1,label2", "--label-column"),
         ("text,text", "Rename"),
         ("id,review,keywords", "no text column among 'id', 'review', 'keywords'"),
     ],

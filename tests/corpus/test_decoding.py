@@ -32,6 +32,10 @@ def test_a_long_ascii_head_does_not_hide_the_encoding(save, read_all, encoding):
     assert read_all(save("a.csv", content, encoding))[-1] == "三号楼的电梯又坏了，没有人来修"
 
 
+def test_one_chinese_row_among_english_ones_is_enough(save, read_all):
+    assert read_all(save("a.csv", "text\n" + "the lift is broken\n" * 900 + "电梯又坏了", "gbk"))[-1] == "电梯又坏了"
+
+
 def test_damage_is_never_read_as_another_encoding(inputs, save):
     with pytest.raises(TextGraphError, match="row 3.*没有人清'"):
         read_corpus(inputs / "utf8-one-cut-char.csv")

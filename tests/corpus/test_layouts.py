@@ -40,10 +40,11 @@ LAYOUTS = {
     "goemotions.tsv": lines("{text}\t{label}\tee{n}x"),
     "toxic.csv": lines("0a{n},{text},{flags}", "id,comment_text,repair,waste,noise\n"),
     "unfamiliar.csv": lines("{n},{text},{label},2024-03-01,电话", "序号,群众反映,归口,登记日,渠道\n"),
+    "commented.tsv": lines("{text}\t{label}", "# Exported: 2024-03-01\n"),
     "details.csv": lines("{text},{label}", "Report,March\nBy,Desk 4\n\nstory,kind\n"),
     "grouped.csv": lines("{n},{text},{label}", "基本信息,,结果\nid,text,label\n"),
     "bilingual.csv": lines("{n},{text},{label}", "id,text,label\n编号,内容,类别\n"),
-    "divided.csv": lines("{n},{text},{label},", "编号,内容,分类,\n,,大类,小类\n"),
+    "divided.csv": lines("{n},{text},{label},", "三月留言,,,\n,,,\n编号,内容,分类,\n,,大类,小类\n"),
     "pandas.csv": pd.DataFrame(zip(TEXTS, LABELS, strict=True)).to_csv(),
     "cooking.train": lines("__label__{label} {text}"),
     "fasttext-last.txt": lines("{text}\t__label__{label}"),
@@ -90,6 +91,10 @@ def test_a_headerless_title_joins_its_text(save):
     assert corpus.columns == Columns(("column2", "column3"), ("column1",)) and len(corpus.texts) == 12
 
 
+def test_a_title_does_not_hide_a_body_with_an_unfamiliar_name(save):
+    assert read_corpus(save("a.csv", lines("Case {n},{text}", "title,story\n"))).columns.text == ("title", "story")
+
+
 def test_a_label_that_is_also_a_column_name_is_no_header(save):
     assert read_corpus(save("a.csv", lines("{label},{text}").replace("repair", "complaint"))).texts == TEXTS
 
@@ -98,6 +103,18 @@ def test_a_long_file_sorted_by_class_keeps_its_labels(save):
     content = "".join(f"{label},Broken lift number {n}\n" for label in "10" for n in range(1500))
     assert read_corpus(save("a.csv", content)).labels == [("1",)] * 1500 + [("0",)] * 1500
     assert not any(read_corpus(save("a.csv", content.replace("0,", "1,"))).labels)
+
+
+def test_repeated_texts_and_missing_labels_do_not_hide_a_table(save):
+    assert read_corpus(save("a.csv", lines("{text} again,{label}") * 3)).labels == [(label,) for label in LABELS] * 3
+    corpus = read_corpus(save("a.txt", lines("{text}\t{label}").replace("\trepair", "")))
+    assert (corpus.texts, corpus.labels[:2]) == (TEXTS, [(), ("waste",)])
+
+
+def test_votes_are_not_classes(save):
+    votes = [0, 0, 1, 0, 2, 0, 1, 0, 57, 0, 0, 9]
+    content = "text,x\n" + "".join(f"{text},{vote}\n" for text, vote in zip(TEXTS, votes, strict=True))
+    assert read_corpus(save("a.csv", content)).columns.label == ()
 
 
 def test_bare_sentences_are_one_column(save, read_all):

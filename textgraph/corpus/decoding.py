@@ -18,7 +18,7 @@ _UTF16 = re.compile("\0?(?:[^\0]\0){2}")  # with no mark
 _NOT_UTF8 = re.compile("[\udc80-\udcff]{1,2}")
 _SURELY_UTF8 = re.compile("[\u2000-\u9fff\ufe00-\U0001ffff]|(?<=[a-zA-Z])[À-ÿ]")  # other encodings seldom give these
 # What one encoding looks like when it is read as another.
-GARBLED = re.compile("[À-ÖØ-öø-ÿ][¡-ÿ]{3}|â€|Ã[¡-¿]|锟斤拷|\ufffd{2}")
+GARBLED = re.compile("[À-ÖØ-öø-ÿ][¡-ÿ]{3}|â[€‚]|[ÂÃ][¡-¿]|锟斤拷|\ufffd{2}")
 
 
 def check_encoding(name: str | None) -> None:
@@ -32,7 +32,7 @@ def encoding_of(path: Path, given: str | None = None) -> str:
     with reading(path), path.open("rb") as file:
         while (sample := file.read(SAMPLE_BYTES)).isascii() and file.peek(1) and file.tell() < limits.MAX_LINE_BYTES:
             pass  # ASCII fits every encoding
-        return encoding_in(sample + file.readline(limits.MAX_LINE_BYTES), path, given)
+        return encoding_in(sample + file.read(SAMPLE_BYTES) + file.readline(limits.MAX_LINE_BYTES), path, given)
 
 
 def encoding_in(sample: bytes, path: Path, given: str | None) -> str:
@@ -50,6 +50,8 @@ def encoding_in(sample: bytes, path: Path, given: str | None) -> str:
 def _legacy_encoding(path: Path, sample: bytes) -> str:
     import chardet
 
+    if 0 not in sample:  # ASCII lines would outvote a few in Chinese
+        sample = b"\n".join(line for line in sample.splitlines() if not line.isascii())
     sample = sample.replace(b"\x80", b"@")  # Windows' euro sign, which would rule out GB18030
     found = chardet.detect(sample, include_encodings=_LEGACY, compat_names=False, no_match_encoding=None)["encoding"]
     if found is None or (found == "cp1252" and GARBLED.search(sample.decode(found, "replace"))):

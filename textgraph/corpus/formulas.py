@@ -1,31 +1,27 @@
 """The apostrophe that keeps a cell of a CSV or TSV file from running as a spreadsheet formula."""
 
 import re
-from itertools import chain
 
 # Apostrophes already there are looked past, so that each cell gains one and reading takes exactly one away.
-_FORMULA = r"'*(?:[\t\r]|[\s\x01-\x1f\u200b\ufeff]*[=+@＝＋－＠﹦﹢﹣﹫-])"
+_FORMULA = r"'*(?:[\t\r]|[\s\x00-\x1f\u200b\ufeff]*[=+@＝＋－＠﹦﹢﹣﹫-])"
 _HARMLESS = re.compile(r"'*(?:[+-]+|[+-](?:[0-9]+(?:,[0-9]{3})*\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?%?)")
 _STARTS_FORMULA = re.compile(_FORMULA).match
 _ANY_FORMULA = re.compile("\0" + _FORMULA).search
 
 
 def guard(rows: list[list[str]]) -> list[list[str]]:
-    if not _ANY_FORMULA(_joined(rows)):
-        return rows
-    return [["'" + cell if _is_formula(cell) else cell for cell in row] for row in rows]
+    """One search of a joined row spares most rows the cell-by-cell work."""
+    return [
+        ["'" + cell if _is_formula(cell) else cell for cell in row] if _ANY_FORMULA("\0" + "\0".join(row)) else row
+        for row in rows
+    ]
 
 
 def unguard(rows: list[list[str]]) -> list[list[str]]:
-    if "\0'" not in _joined(rows):
+    if "\0'" not in "\0" + "\0".join(map("\0".join, rows)):
         return rows
     return [[cell[1:] if cell[:1] == "'" and _is_formula(cell[1:]) else cell for cell in row] for row in rows]
 
 
 def _is_formula(cell: str) -> bool:
-    return bool(_STARTS_FORMULA(cell.replace("\0", ""))) and not _HARMLESS.fullmatch(cell)
-
-
-def _joined(rows: list[list[str]]) -> str:
-    """One search of this spares most rows the cell-by-cell work."""
-    return "\0".join(chain([""], *rows))
+    return bool(_STARTS_FORMULA(cell)) and not _HARMLESS.fullmatch(cell)

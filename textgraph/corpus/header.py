@@ -8,6 +8,7 @@ from textgraph.corpus import names
 from textgraph.corpus.profile import MAX_NAME_WIDTH, MIN_TEXT_WIDTH, is_number, is_sentence, profiles_of, width
 
 SEARCH_ROWS = 30
+MAX_NOVELTY = 0.02  # in a column of classes this settled, a value that never recurs is its name
 MADE_UP_NAME = "column"  # and its place, from 1
 
 Row = Sequence[str]
@@ -26,13 +27,13 @@ def find_header(rows: Sequence[Row], known: frozenset[str]) -> Header | None:
     if not any(filled):
         return None
     position = named_row(rows, known)
-    if position is None or (_likeness(rows, position) > 0 and count_known(rows[position], known - names.VAGUE) == 0):
+    if position is None or (not count_known(rows[position], known - names.VAGUE) and _likeness(rows, position) > 0):
         usual = median_high(filter(None, filled))
         first = next(position for position, count in enumerate(filled) if 2 * count > usual)
         position = _unnamed_row(rows, first, usual)
         if position is None:
-            # What stands above is a title only if a gap sets it apart: it may be a text with no label.
-            start = first if first and not filled[first - 1] else 0
+            # What stands above is a title only if a gap or a # sets it apart: it may be a text with no label.
+            start = first if first and (not filled[first - 1] or rows[first - 1][0].startswith("# ")) else 0
             columns = mode([len(row) for row in rows[start:] if len(row) > 1] or [1])
             return Header([f"{MADE_UP_NAME}{number + 1}" for number in range(columns)], start, start)
     for top in (position - 1, position):
@@ -88,7 +89,7 @@ def _likeness(rows: Sequence[Row], position: int) -> int:
             votes += 1 if is_number(cell) else -1
         elif cell in profile.counts:
             votes += 1
-        elif cell and profile.holds_classes and 1 not in profile.counts.values() and len(profile.counts) > 1:
+        elif cell and profile.holds_classes and profile.novelty < MAX_NOVELTY and len(profile.counts) > 1:
             votes -= 1
     return votes
 
@@ -98,14 +99,14 @@ def _two_rows(rows: Sequence[Row], top: int, known: frozenset[str]) -> list[str]
     if len(rows) < top + 3 or len(rows[top]) != len(rows[top + 1]) or not count_filled(rows[top + 1]):
         return None
     upper, lower = rows[top], rows[top + 1]
-    profiles = profiles_of(rows[top + 2 :], len(upper))
+    profiles = profiles_of(rows[top + 2 :][:SEARCH_ROWS], len(upper))
     text = max(range(len(upper)), key=lambda position: profiles[position].width)
-    if not upper[text].strip() or count_filled(upper) < 2 or _likeness(rows, top + 1) > 0:
+    if not upper[text].strip() or count_filled(upper) < 2:
         return None
     translated = min(count_known(row, known - names.VAGUE) for row in (upper, lower)) > 1
     divided = any(below.strip() and not above.strip() for above, below in zip(upper, lower, strict=True))
     spanned = lower[text].strip() in ("", upper[text].strip())
-    if not (translated or (spanned and (divided or _likeness(rows, top + 1) < 0))):
+    if not (translated or spanned) or _likeness(rows, top + 1) > (0 if translated or divided else -1):
         return None
     return [
         below if below.strip() and not (above.strip() and after.strip() and above != after) else above

@@ -94,7 +94,10 @@ class LabelCells(dict[str, tuple[str, ...]]):
                 self._note(
                     f"in the label column, {' or '.join(map(repr, sorted(chosen)))} {outcome}; '|' always separates"
                 )
-        return marks, {(a, b) for (a, b), count in pairs.items() if uses[a] == count == uses[b]}
+        # Parts that are never apart are one name, unless they are seen only once, among sure labels.
+        unmixed = {pair for some in combinations if sure.isdisjoint(some) for pair in pairwise(some)}
+        together = {(a, b) for (a, b), count in pairs.items() if uses[a] == count == uses[b]}
+        return marks, {pair for pair in together if pair in unmixed or pairs[pair] > 1}
 
 
 def _list_items(cell: str) -> list[str] | None:

@@ -55,7 +55,15 @@ class Layout:
 
     def _named_text(self) -> list[int]:
         titles = self._only(self._find(names.TITLE), "--text-column")
-        return titles + self._only(self._find(names.BODY), "--text-column")
+        bodies = self._only(self._find(names.BODY), "--text-column")
+        if titles and not bodies:
+            profiles = self._sheet.profiles
+            longer = [
+                p for p in self._text_columns() if profiles[p].width >= CLEARLY_LONGER * profiles[titles[0]].width
+            ]
+            bodies = self._take(longer if len(longer) == 1 else [])
+            self.guessed += bodies
+        return titles + bodies
 
     def _named_label(self, request: Request) -> list[int]:
         found, levels = self._find(names.LABEL), names.find_levels(self._free_names())
@@ -68,10 +76,14 @@ class Layout:
                 return self._take(spelt)
         return self._only_label(found, request.needs_labels)
 
-    def _guess_text(self, needed: bool) -> list[int]:
+    def _text_columns(self) -> list[int]:
         profiles = self._sheet.profiles
         found = [p for p, name in self._free.items() if names.may_hold_text(name) and profiles[p].holds_texts]
-        found.sort(key=lambda position: -profiles[position].width)
+        return [position for position in found if not profiles[position].holds_classes] or found
+
+    def _guess_text(self, needed: bool) -> list[int]:
+        profiles = self._sheet.profiles
+        found = sorted(self._text_columns(), key=lambda position: -profiles[position].width)
         if len(found) > 1 and profiles[found[0]].width >= CLEARLY_LONGER * profiles[found[1]].width:
             has_title = self._sheet.headerless and found[0] - 1 in found
             found = [found[0] - 1, found[0]] if has_title else found[:1]
@@ -95,6 +107,10 @@ class Layout:
             found = self._take(marked)
         else:
             found = self._only_label(found, request.needs_labels and bool(self.guessed))
+        if self.guessed and free and not found and request.needs_labels:
+            self._sheet.notes.append(
+                f"{self._sheet.name}: if it has labels, give --label-column one of {self._columns()}"
+            )
         self.guessed += found
         return found
 

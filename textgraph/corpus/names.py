@@ -68,7 +68,10 @@ class Role:
         for tier in self.tiers:
             if found := [position for position, name in enumerate(names) if name in tier.split()]:
                 return found
-        return [position for position, name in enumerate(header) if self._ends_well(name)]
+        if found := [position for position, name in enumerate(header) if self._ends_well(name)]:
+            return found
+        numbered = [name.rstrip("0123456789") for name in names]  # label1 and label2 are a tie, not two strangers
+        return self.find(numbered) if numbered != names and self.endings else []
 
     def _ends_well(self, name: str) -> bool:
         folded = fold(name)

@@ -13,7 +13,7 @@ from textgraph.corpus.profile import profiles_of
 
 _TEXT_NAMES = frozenset({"text", "content", "文本", "内容"})
 _MAX_TITLE_LINES = 5
-_MIN_EVEN_SHARE = 0.9  # of the rows, where no known name shows a table
+_MIN_EVEN_SHARE = 0.9  # of the rows, where neither a known name nor tabs show a table
 
 
 def holds_table(path: Path, request: Request, alone: bool = False, headerless: bool = True) -> bool:
@@ -33,7 +33,8 @@ def holds_table(path: Path, request: Request, alone: bool = False, headerless: b
     if count_known(header, known) > 1 or (names_text and (alone or separator == "\t")):
         near_top = any(all(name.strip() in line for name in header) for line in first_lines)
         return near_top and 2 * sum(len(row) >= len(header) for row in body) >= len(body)
-    if not (headerless and body) or sum(len(row) == len(header) for row in rows) < _MIN_EVEN_SHARE * len(rows):
+    even_share = sum(len(row) == len(header) for row in rows) / len(rows)
+    if not (headerless and body) or even_share < (0.5 if separator == "\t" else _MIN_EVEN_SHARE):
         return False
     profiles = [profile for profile in profiles_of(rows, len(header)) if profile.cells]
     labelled = any(profile.holds_classes for profile in profiles) or (alone and separator == "\t" and len(profiles) > 1)

@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, lru_cache
 from itertools import zip_longest
 
 MIN_TEXT_WIDTH = 8  # four Chinese characters
 MAX_LABEL_WIDTH = 80
 MAX_NAME_WIDTH = 24  # a wider cell is more likely a text than a column's name
-FLAGS = {"": False, "0": False, "0.0": False, "false": False, "1": True, "1.0": True, "true": True}
 
 is_number = re.compile(r"[+-]?\d+(\.\d+)?").fullmatch
 _WORDS = re.compile(r"[\u3040-\ud7ff]{3}|[^\W\d]\S*\s+\S*[^\W\d]")
@@ -31,15 +31,30 @@ class Profile:
     @property
     def holds_texts(self) -> bool:
         wordy = sum(bool(_WORDS.search(cell[:200])) for cell in self.cells)
-        return self.width >= MIN_TEXT_WIDTH and 2 * wordy >= len(self.cells) and not self._repeats_names
+        least = MAX_NAME_WIDTH if self._repeats_names else MIN_TEXT_WIDTH  # exports repeat their texts too
+        return self.width >= least and 2 * wordy >= len(self.cells)
 
     @property
     def holds_classes(self) -> bool:
-        return self._repeats_names and 2 * sum(map(bool, map(_NOT_A_CLASS.fullmatch, self.counts))) < len(self.counts)
+        unlikely = sum(bool(_NOT_A_CLASS.fullmatch(cell)) for cell in self.counts)
+        return self._repeats_names and 2 * unlikely < len(self.counts) and not self._holds_tallies
 
     @property
     def holds_flags(self) -> bool:
-        return all(cell.lower() in FLAGS for cell in self.counts)
+        """One stray cell, such as a total, is let pass."""
+        return sum(count for cell, count in self.counts.items() if as_flag(cell) is None) <= (len(self.cells) > 5)
+
+    @property
+    def novelty(self) -> float:
+        """The chance that one more cell has a new value (Good-Turing)."""
+        return list(self.counts.values()).count(1) / max(1, len(self.cells))
+
+    @property
+    def _holds_tallies(self) -> bool:
+        """Counts of votes or views trail off into scattered numbers, which the codes of classes don't."""
+        numbers = list(map(float, self.counts)) if self.holds_numbers else [0]
+        scattered = max(numbers) - min(numbers) >= 1.25 * len(numbers)
+        return scattered and round(self.novelty * len(self.cells)) > max(1, len(numbers) / 5)
 
     @property
     def holds_numbers(self) -> bool:
@@ -54,6 +69,14 @@ class Profile:
 
 def profiles_of(rows: Sequence[Sequence[str]], columns: int) -> list[Profile]:
     return [Profile(cells[1:]) for cells in zip_longest([""] * columns, *rows, fillvalue="")][:columns]
+
+
+@lru_cache(maxsize=256)
+def as_flag(cell: str) -> bool | None:
+    """Whether a cell says 1 or 0, in any spelling. A blank is 0, and anything else None."""
+    with suppress(ValueError):
+        return {0.0: False, 1.0: True}.get(float(cell))
+    return {"": False, "false": False, "true": True}.get(cell.strip().lower())
 
 
 def width(cell: str) -> int:

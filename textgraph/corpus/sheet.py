@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing
 from functools import cached_property
+from operator import itemgetter
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
@@ -57,7 +58,7 @@ class Sheet:
             chunk.numbers[0] > self._header_number
             and set(map(len, chunk.rows)) == {len(self.header)}
             and self.header not in chunk.rows
-            and (all(row[0].strip() for row in chunk.rows) or not any(map(_is_blank, chunk.rows)))
+            and (all(map(str.strip, map(itemgetter(0), chunk.rows))) or not any(map(_is_blank, chunk.rows)))
         )
 
     def _tidy(self, chunk: Chunk, needed_width: int) -> Chunk:

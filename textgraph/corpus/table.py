@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress, takewhile
+from operator import itemgetter
 from pathlib import Path
 
 from textgraph.core.errors import TextGraphError
@@ -15,7 +16,7 @@ from textgraph.corpus.formats.grid import Chunk, Grid
 from textgraph.corpus.label_cells import LabelCells
 from textgraph.corpus.labels import parse_labels
 from textgraph.corpus.layout import Layout, NoTextsError
-from textgraph.corpus.profile import FLAGS
+from textgraph.corpus.profile import as_flag
 from textgraph.corpus.sheet import Sheet
 
 CHUNK_ROWS = 500
@@ -81,7 +82,7 @@ class Table:
         """Add the chunk's rows, and return the length of their texts."""
         rows, text, identifier = chunk.rows, self.layout.text, self.layout.id
         if len(text) == 1:
-            texts = [row[text[0]] for row in rows]
+            texts = list(_column(rows, text[0]))
         else:
             texts = ["\n".join([row[position] for position in text if row[position].strip()]) for row in rows]
         length = sum(map(len, texts))
@@ -90,7 +91,7 @@ class Table:
                 limits.check_size(f"{self.name}, row {number}", len(cell), limits.MAX_TEXT_CHARS, "characters")
         batch.cells += rows
         batch.texts += texts
-        batch.ids += [""] * len(rows) if identifier is None else [row[identifier].strip() for row in rows]
+        batch.ids += [""] * len(rows) if identifier is None else map(str.strip, _column(rows, identifier))
         batch.labels += self._labels(rows)
         batch.numbers += chunk.numbers
         batch.progress = chunk.progress
@@ -99,13 +100,13 @@ class Table:
     def _labels(self, rows: list[list[str]]) -> list[tuple[str, ...]]:
         label = self.layout.label
         if len(label) < 2:
-            return [self.label_cells[row[label[0]]] for row in rows] if label else [()] * len(rows)
+            return list(map(self.label_cells.__getitem__, _column(rows, label[0]))) if label else [()] * len(rows)
         read = self._flagged if self._is_one_hot else _path
         return [read([row[position].strip() for position in label]) for row in rows]
 
     @cached_property
     def _is_one_hot(self) -> bool:
-        one_hot = self.labels_guessed or all(cell.strip().lower() in FLAGS for cell in self.label_column())
+        one_hot = self.labels_guessed or None not in map(as_flag, self.label_column())
         self.note(
             "each label column is a class, marked by 1; a row with no 1 is unlabelled"
             if one_hot
@@ -114,7 +115,7 @@ class Table:
         return one_hot
 
     def _flagged(self, cells: list[str]) -> tuple[str, ...]:
-        flags = [FLAGS.get(cell.lower()) for cell in cells]
+        flags = list(map(as_flag, cells))
         if None in flags:
             self.note("rows with other values than 0 and 1 in the label columns are unlabelled")
             return ()
@@ -129,6 +130,10 @@ class Table:
             parts.append(f"{role} {chosen}{why}" if positions else f"no {role} column")
         encoding = self.sheet.grid.encoding
         return ", ".join(parts if encoding in (None, "utf-8") else [*parts, f"read as {encoding}"])
+
+
+def _column(rows: list[list[str]], position: int) -> Iterator[str]:
+    return map(itemgetter(position), rows)
 
 
 def _path(levels: list[str]) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias, Union
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
 from textgraph.corpus.decoding import encoding_of, read_top
-from textgraph.corpus.files import check_file, reading
+from textgraph.corpus.files import check_file, parsing, reading
 from textgraph.corpus.formats.delimited import delimited_grid
 from textgraph.corpus.formats.fasttext import fasttext_grid
 from textgraph.corpus.formats.frame import frame_grid
@@ -55,7 +55,8 @@ def _text_grids(path: Path, known: frozenset[str], encoding: str, top_only: bool
     if top.lstrip().startswith("```"):
         raise TextGraphError(f"{path} starts with a Markdown code fence. Remove the ``` lines.")
     if JSON.match(top) or (path.suffix.lower() in JSON_SUFFIXES and top.strip()):
-        return [json_grid(path, encoding, top, top_only)]
+        with parsing(path, "JSON"):
+            return [json_grid(path, encoding, top, top_only)]
     if _MARKUP.match(top):
         return markup_grids(path, encoding)
     if FASTTEXT.match(top):

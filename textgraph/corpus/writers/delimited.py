@@ -4,6 +4,8 @@ import csv
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import groupby
+from operator import add
 from pathlib import Path
 from types import SimpleNamespace
 from typing import BinaryIO
@@ -40,10 +42,14 @@ class _DelimitedWriter:
     def write(self, cells: list[list[str]], added: list[Column]) -> None:
         lines: list[str] = []
         sink = SimpleNamespace(write=lines.append)
-        plain = csv.writer(sink, delimiter=self.separator)
-        quoted = csv.writer(sink, delimiter=self.separator, quoting=csv.QUOTE_ALL)
-        for row in guard([row + ours for row, *ours in zip(cells, *map(as_strings, added), strict=True)]):
-            # Otherwise a cell with tabs and line breaks could pass for rows of a TSV that uses no quotes.
-            (quoted if self.separator == "\t" and "\t" in "".join(row) else plain).writerow(row)
-        # The line end is changed afterwards: given "\n", csv leaves a cell with a lone "\r" unquoted.
-        self.file.write("".join([line[:-2] + self.line_end for line in lines]).encode(errors="replace"))
+        ours = map(list, zip(*map(as_strings, added), strict=True))
+        rows = guard(list(map(add, cells, ours)) if added else cells)
+        # Unless all its row is quoted, a cell with tabs and line breaks could pass for rows of a TSV with bare quotes.
+        runs = groupby(rows, lambda row: "\t" in "".join(row)) if self.separator == "\t" else [(False, rows)]
+        for has_tab, run in runs:
+            csv.writer(
+                sink, delimiter=self.separator, quoting=csv.QUOTE_ALL if has_tab else csv.QUOTE_MINIMAL
+            ).writerows(run)
+        if self.line_end != "\r\n":  # changed afterwards: given "\n", csv leaves a cell with a lone "\r" unquoted
+            lines = [line[:-2] + self.line_end for line in lines]
+        self.file.write("".join(lines).encode(errors="replace"))
