@@ -111,6 +111,10 @@ def test_repeated_texts_and_missing_labels_do_not_hide_a_table(save):
     assert (corpus.texts, corpus.labels[:2]) == (TEXTS, [(), ("waste",)])
 
 
+def test_a_last_row_of_totals_is_no_text(save):
+    assert read_corpus(save("a.csv", lines("{text},{code}") + "合计,12\n")).texts == TEXTS
+
+
 def test_votes_are_not_classes(save):
     votes = [0, 0, 1, 0, 2, 0, 1, 0, 57, 0, 0, 9]
     content = "text,x\n" + "".join(f"{text},{vote}\n" for text, vote in zip(TEXTS, votes, strict=True))

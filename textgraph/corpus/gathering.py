@@ -1,5 +1,6 @@
 """Bringing the tables and documents of a corpus together."""
 
+import re
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
@@ -16,6 +17,8 @@ from textgraph.corpus.labels import label_key
 from textgraph.corpus.layout import NoTextsError
 from textgraph.corpus.ledger import Ledger
 from textgraph.corpus.table import Batch, Table, open_table
+
+_TOTAL = re.compile(r"\s*(?:total|合\s*计|总\s*计)[:：\s]+\d[\d\s.,]*", re.IGNORECASE)
 
 
 @dataclass
@@ -127,7 +130,10 @@ def _add_texts(gathered: Gathered, table: Table, batches: list[Batch]) -> None:
             batch.numbers, batch.ids, batch.texts, batch.labels, batch.cells, strict=True
         ):
             blank += not text.strip()
-            if identifier or text.strip() or table.sheet.grid.keeps_blanks:
+            keep = table.sheet.grid.keeps_blanks
+            if not keep and number == batches[-1].numbers[-1] and _TOTAL.fullmatch(" ".join(cells)):
+                table.note(f"row {number} is skipped as a row of totals")
+            elif identifier or text.strip() or keep:
                 position = ledger.add(identifier, text, (table.name, number))
                 ledger.label(position, labels, (table.name, number))
                 gathered.row_positions.append(position)
