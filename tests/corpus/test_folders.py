@@ -181,7 +181,6 @@ def test_a_guessed_label_column_gives_way_to_named_ones(save, tmp_path):
     corpus = read_corpus(tmp_path)
     assert set(corpus.labels) == {("维修",), ()} and corpus.columns.label == ()
     assert corpus.other_columns == {"desk": [*"东西东西东西", "", "", ""]}
-    assert {"export.csv", "docs.csv"} <= {path.name for path in corpus.files}
 
 
 def test_a_chosen_column_must_be_in_some_table(save, tmp_path):

@@ -1,7 +1,6 @@
 """Reading users' files and writing results. Importing this loads no table or document library."""
 
 from textgraph.corpus.columns import Columns
-from textgraph.corpus.labels import label_key
 from textgraph.corpus.links import read_links
 from textgraph.corpus.reading import Corpus, read_corpus
 from textgraph.corpus.rows import Rows, excerpt, open_rows
@@ -16,7 +15,6 @@ __all__ = [
     "Writer",
     "check_output",
     "excerpt",
-    "label_key",
     "open_rows",
     "open_writer",
     "read_corpus",

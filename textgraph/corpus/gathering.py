@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from textgraph.core.errors import TextGraphError
+from textgraph.core.labels import label_key
 from textgraph.corpus import limits
 from textgraph.corpus.columns import Columns, Request, listing, positions_of
 from textgraph.corpus.files import check_file
@@ -13,7 +14,6 @@ from textgraph.corpus.folder import Contents, subfolder_labels
 from textgraph.corpus.formats import Source
 from textgraph.corpus.formats.documents import read_document
 from textgraph.corpus.label_cells import LabelCells
-from textgraph.corpus.labels import label_key
 from textgraph.corpus.layout import NoTextsError
 from textgraph.corpus.ledger import Ledger
 from textgraph.corpus.table import Batch, Table, open_table

@@ -8,7 +8,8 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import pairwise
 
-from textgraph.corpus.labels import label_key, parse_labels
+from textgraph.core.labels import label_key
+from textgraph.corpus.labels import parse_labels
 
 MIN_EVIDENCE = 0.25  # the share of a mark's cells that must be combinations of labels seen elsewhere
 

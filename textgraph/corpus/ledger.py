@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from pathlib import PurePosixPath
 
-from textgraph.corpus.labels import label_key
+from textgraph.core.labels import label_key
 
 ELLIPSIS = "…"
 LISTED_ROWS = 10

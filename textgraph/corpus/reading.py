@@ -4,21 +4,20 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
+
+import numpy as np
 
 from textgraph.core.errors import TextGraphError
+from textgraph.core.labels import LabelSpace
 from textgraph.corpus import lexicon, limits
 from textgraph.corpus.columns import Columns, Request, listing
 from textgraph.corpus.files import check_file
 from textgraph.corpus.folder import WORD_LISTS, Contents, is_lone_document, list_folder
 from textgraph.corpus.formats import Source
 from textgraph.corpus.gathering import Gathered, gather_folder, gather_table
-from textgraph.corpus.labels import usual_spellings
 from textgraph.corpus.ledger import numbered
 from textgraph.corpus.links import read_links
-
-if TYPE_CHECKING:
-    import numpy as np
 
 Entry = TypeVar("Entry")
 
@@ -28,13 +27,12 @@ class Corpus:
     ids: list[str]
     texts: list[str]
     labels: list[tuple[str, ...]]  # empty where unlabelled
-    links: "np.ndarray"  # (m, 2) row positions
+    links: np.ndarray  # (m, 2) row positions
     userdict: list[tuple[str, str]]  # word, and jieba tag or ""
     stopwords: list[str]
     synonyms: list[list[str]]
     columns: Columns  # as chosen in the largest table
     notes: list[str]
-    files: list[Path] = field(default_factory=list)  # every table, links file and word list that was read
     other_columns: dict[str, list[str]] = field(default_factory=dict)  # neither text, label nor id; by header name
 
 
@@ -47,7 +45,7 @@ def read_corpus(path: Source, columns: Columns = Columns()) -> Corpus:  # noqa: 
         contents = list_folder(path, request)
         gathered = gather_folder(contents, request)
     else:
-        contents, gathered = Contents([path]), _gather_file(path, request)
+        contents, gathered = Contents(), _gather_file(path, request)
     ledger = gathered.ledger
     if not any(text.strip() for text in ledger.texts):
         expected = "Expected a table with a text column and rows, or a folder of tables or txt, md, docx or pdf files."
@@ -75,7 +73,6 @@ def read_corpus(path: Source, columns: Columns = Columns()) -> Corpus:  # noqa: 
         synonyms=word_list("synonyms.txt", lexicon.read_synonyms),
         columns=gathered.columns,
         notes=notes,
-        files=[*contents.tables, *contents.links, *contents.word_lists],
         other_columns={name: [cells.get(at, "") for at in kept] for name, cells in gathered.other_columns.items()},
     )
 
@@ -94,15 +91,13 @@ def _gather_file(path: Path, request: Request) -> Gathered:
 
 
 def _respell(labels: list[tuple[str, ...]], notes: list[str]) -> list[tuple[str, ...]]:
-    usual = usual_spellings(label for row in labels for label in row)
-    notes += [f"label {spelling!r} is read as {label!r}" for spelling, label in usual.items() if spelling != label]
-    respelt = {row: tuple(dict.fromkeys(usual[label] for label in row)) for row in set(labels)}
+    usual = LabelSpace.of(labels).aliases
+    notes += [f"label {spelling!r} is read as {label!r}" for spelling, label in usual.items()]
+    respelt = {row: tuple(dict.fromkeys(usual.get(label, label) for label in row)) for row in set(labels)}
     return [respelt[row] for row in labels]
 
 
-def _link_positions(paths: list[Path], gathered: Gathered, kept: list[int], encoding: str | None) -> "np.ndarray":
-    import numpy as np  # not at the top: classifying a CSV starts faster without it
-
+def _link_positions(paths: list[Path], gathered: Gathered, kept: list[int], encoding: str | None) -> np.ndarray:
     rows: dict[int | None, int] = {position: row for row, position in enumerate(kept)} if paths else {}
     links: list[list[int]] = []
     for path in paths:
