@@ -26,14 +26,19 @@ def test_confidence_matches_accuracy_on_new_rows(multi):
         assert said.confidence[rows].mean() == pytest.approx(right[rows].mean(), abs=0.035)
 
 
-def test_the_accepted_share_has_the_stated_precision():
-    calibration = calibrate(*drawn(5000, 0, False), np.ones(5000), False)
-    logits, truth = drawn(20_000, 1, False)
-    said = calibration(logits)
-    accepted = said.confidence >= calibration.threshold
-    assert (said.chosen == truth).all(1)[accepted].mean() == pytest.approx(0.95, abs=0.015)
-    assert accepted.mean() == pytest.approx(calibration.accepted, abs=0.03)
-    assert calibrate(*drawn(50, 0, False), np.ones(50), False).accepted is None
+def test_a_rare_class_is_chosen_as_often_as_it_occurs():
+    def rows(seed):
+        random = np.random.default_rng(seed)
+        rare = random.random(20_000) < 0.01
+        log_odds = 2 * (2 * rare + random.normal(size=len(rare))) - 2 + np.log(1 / 99)  # Bayes' own
+        return np.column_stack([0 * log_odds, log_odds]), np.column_stack([~rare, rare])
+
+    logits, truth = rows(1)
+    decisions = calibrate(*rows(0), np.ones(20_000), False)(logits)
+    found = decisions.chosen[:, 1]
+    assert (logits[truth[:, 1], 1] > 0).mean() < 0.15 < 0.25 < found[truth[:, 1]].mean()
+    assert found.mean() == pytest.approx(0.01, abs=0.003)
+    assert decisions.confidence[found].mean() == pytest.approx(truth[found, 1].mean(), abs=0.08)
 
 
 @pytest.mark.parametrize("shares", [[0.25] * 4, [0.6, 0.25, 0.1, 0.05]])

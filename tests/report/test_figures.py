@@ -43,7 +43,7 @@ def test_the_margin_is_the_one_that_train_prints(qingdao):
 
 
 def test_a_perfect_weighted_score_has_a_margin():
-    assert margin_of_error(100 + 1e-13, 100) == margin_of_error(100, 100) == pytest.approx(9.8)
+    assert margin_of_error(100 + 1e-13, 100) == pytest.approx(196 * (102 * 2 / 104**3) ** 0.5)
 
 
 def test_confusion_matches_sklearn_and_each_cell_holds_its_own_texts(qingdao):
@@ -96,7 +96,7 @@ def test_a_large_matrix_counts_every_row_but_embeds_few(qingdao):
 def test_review_curve_matches_sklearn(qingdao):
     _, model, contents = qingdao
     (truth, said, _), weights, review = held_out_labels(model), model.record.sample_weight, contents.review
-    order = np.argsort(model.calibration(model.record.held_out_logits).confidence)
+    order = np.argsort(HeldOut.of(model).decisions.confidence)
     shares = 100 * (np.cumsum(weights[order]) - weights[order]) / weights.sum()
     for point in [*review.model, review.chosen]:
         rest = order[np.abs(shares - point.reviewed).argmin() :]

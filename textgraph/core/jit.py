@@ -25,7 +25,8 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 def inlined(function: Callable[..., Any]) -> Any:
     """Compile a kernel's innermost loop into the kernel, without counting references to its arrays."""
-    return numba.njit(function, forceinline=True, **_OPTIONS | {"_nrt": False})
+    options: dict[str, Any] = {**_OPTIONS, "forceinline": True, "_nrt": False}
+    return numba.njit(function, **options)
 
 
 def in_threads(work: Callable[[T], R], parts: Iterable[T]) -> list[R]:

@@ -6,7 +6,7 @@ from scipy.sparse.csgraph import connected_components
 
 from textgraph.core.linalg import each_entry
 
-_LEAST_COSINE = 0.8  # between two texts' word TF-IDF
+_LEAST_COSINE = 0.75  # between two texts' word TF-IDF
 _LARGEST_SHARE = 0.1
 
 

@@ -164,9 +164,9 @@ def _analyse(
         fingerprint, stages, tokens, _repeats(tokens), embeddings, {"links": links} if links.nnz else {}
     )
     run.progress("Finding neighbours", 0)
-    nodes = analysis.featurise(["encoder"]).nodes
+    nodes = stages.featurise_tokens(tokens, ["encoder"], embeddings).nodes
+    nodes.edges = analysis.edges
     analysis.linkers = link_corpus(nodes, ["keyword", "knn", "encoder"], {}, Context())
-    analysis.edges = nodes.edges
     return analysis
 
 

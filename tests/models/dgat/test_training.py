@@ -8,7 +8,7 @@ from tests.toy_corpora import built, relabelled, topical, trained
 from textgraph.core.recipe import load_recipe
 from textgraph.core.run import Run
 from textgraph.corpus import read_corpus
-from textgraph.pipeline.model import NO_EVIDENCE, UNCERTAIN, UNLIKE
+from textgraph.models.review import NO_EVIDENCE, UNCERTAIN, UNLIKE
 from textgraph.pipeline.train import train
 
 

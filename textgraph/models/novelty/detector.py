@@ -76,7 +76,7 @@ def fit_coverage(corpus: Nodes, labels: Supervision, seed: int) -> Coverage:
         curve = novelty_curve(scores[held_out], weights, label_weights)
         novelty = np.interp(scores[held_out], *curve)
         unlabelled_share = min(1, novelty @ weights / weights[~labelled].sum())
-        coverages, share = [-standardised(some) for some in scores], max(unlabelled_share, _LEAST_SHARE)
+        coverages, share = np.array([-standardised(some) for some in scores]), max(unlabelled_share, _LEAST_SHARE)
 
     detector = NoveltyDetector(LinearScores.mean(readers), *curve)
     everywhere = detector(corpus)
