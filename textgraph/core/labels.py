@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +15,8 @@ from textgraph.core.errors import TextGraphError
 MAX_CLASSES = 2_000
 SEVERAL, LEVEL = "|", " > "  # how a cell parts a row's labels, and a label the levels of its path
 _POINT_ZERO = re.compile(r"^(-?\d+)\.0+$")
+_ANY_LEVEL = re.compile(" ?> ?")  # in a label's key
+_SURE_LEVEL = re.compile(r"(?<=\S)\s+[>＞]\s+(?=\S)|(?<=[^\s<>=-])\s*[>＞]\s*(?=[^\s\d>=])")  # not age>60 or a->b
 
 Labels = tuple[str, ...]  # one row's; empty if it is unlabelled
 
@@ -24,20 +26,43 @@ def label_key(label: str) -> str:
     return _POINT_ZERO.sub(r"\1", " ".join(unicodedata.normalize("NFKC", label).casefold().split()))
 
 
+def shows_tree(labels: Iterable[str]) -> bool:
+    """Whether some label is written `a > b`, or two such as `a>b` and `a>c` have one parent."""
+    paths = {label_key(label) for label in labels if _SURE_LEVEL.search(label)}
+    return any(LEVEL in path for path in paths) or len({_SURE_LEVEL.split(path)[0] for path in paths}) < len(paths)
+
+
+def lineage(name: str) -> list[str]:
+    """`a`, `a > b` and `a > b > c`, for the last."""
+    levels = name.split(LEVEL)
+    return [LEVEL.join(levels[: depth + 1]) for depth in range(len(levels))]
+
+
 @dataclass(frozen=True)
 class LabelSpace:
-    """A class is a position in `names`. A name such as `a > b` is a path in a tree."""
+    """A class is a position in `names`. A name such as `a > b` is a path in a tree.
+
+    `aliases` and `descriptions` may also speak of a parent that is not itself in `names`.
+    """
 
     names: list[str]
     aliases: dict[str, str] = field(default_factory=dict)  # other ways of writing a name
+    descriptions: dict[str, str] = field(default_factory=dict)  # by whole path
+    listed: bool = False  # whether the user gave a list of classes, some of which may have no rows
 
     @classmethod
-    def of(cls, rows: Iterable[Labels]) -> "LabelSpace":
-        """Name each class by its commonest spelling, whatever the rows' order."""
-        counts, usual = Counter(label for row in rows for label in row), dict[str, str]()
-        ranked = sorted(counts, key=lambda label: (-counts[label], len(label), label))
-        names = {label: usual.setdefault(label_key(label), label) for label in ranked}
-        return cls(sorted(usual.values()), {label: name for label, name in names.items() if label != name})
+    def of(cls, rows: Iterable[Labels], classes: "LabelSpace | None" = None) -> "LabelSpace":
+        """Any listed classes, and the rows' others under their commonest spellings, whatever the rows' order."""
+        counts, classes = Counter(label for row in rows for label in row), classes or cls([])
+        is_tree, names, usual = classes.depth > 1 or shows_tree(counts), dict[str, str](), dict[str, str]()
+        for label in sorted(counts, key=lambda label: (-counts[label], len(label), label)):
+            spelt, name = classes.spell(label), ""
+            for level in _SURE_LEVEL.split(spelt) if is_tree and not classes.knows(spelt) else [spelt]:
+                name = classes.spell(name + LEVEL + level if name else level)
+                name = usual.setdefault(label_key(name), name)
+            names[label] = name
+        aliases = classes.aliases | {label: name for label, name in names.items() if label != name}
+        return replace(classes, names=sorted({*classes.names, *names.values()}), aliases=aliases)
 
     def __len__(self) -> int:
         return len(self.names)
@@ -47,14 +72,39 @@ class LabelSpace:
         """Each class's levels, top first."""
         return [tuple(name.split(LEVEL)) for name in self.names]
 
+    @cached_property
+    def depth(self) -> int:
+        """More than 1 for a tree."""
+        return max(map(len, self.paths), default=0)
+
+    @cached_property
+    def nodes(self) -> list[str]:
+        """The classes and all their ancestors, sorted."""
+        return sorted({node for name in self.names for node in lineage(name)})
+
     def find(self, label: str) -> int | None:
         """The class that a label means, under any of its names or spellings."""
-        return self._classes.get(label_key(label))
+        return self._classes.get(label_key(self.spell(label)))
+
+    def knows(self, label: str) -> bool:
+        """Whether a label means a class, or an ancestor of one."""
+        return self._key(self.spell(label)) in self._meanings
+
+    def spell(self, label: str) -> str:
+        """The whole path that a label means. Of an unknown one, only a known parent is respelt."""
+        if known := self._meanings.get(self._key(label)):
+            return known
+        if self.depth < 2 or len(levels := _SURE_LEVEL.split(label)) < 2:
+            return label
+        path = self._meanings.get(self._key(levels[0]), levels[0])
+        for level in levels[1:]:
+            path = self._meanings.get(self._key(path + LEVEL + level), path + LEVEL + level)
+        return path
 
     def including(self, rows: Iterable[Labels]) -> "LabelSpace":
         """These classes in their places, and after them any others that the rows have."""
-        others = [name for name in LabelSpace.of(rows).names if self.find(name) is None]
-        return LabelSpace(self.names + others, self.aliases)
+        wider = LabelSpace.of(rows, self)
+        return replace(wider, names=self.names + [name for name in wider.names if label_key(name) not in self._classes])
 
     def check_size(self, allowance: int = 0) -> None:
         if len(self) - allowance > MAX_CLASSES:
@@ -64,7 +114,8 @@ class LabelSpace:
             )
 
     def encode(self, rows: Sequence[Labels]) -> "RowLabels":
-        classes = {row: sorted({self._classes[label_key(label)] for label in row}) for row in set(rows)}
+        numbers = {label: self._classes[label_key(self.spell(label))] for label in set().union(*rows)}
+        classes = {row: sorted({numbers[label] for label in row}) for row in set(rows)}
         indices = np.array([number for row in rows for number in classes[row]], np.int32)
         offsets = np.cumsum([0, *(len(classes[row]) for row in rows)], dtype=np.int32)
         return RowLabels(self, csr_array((np.ones(len(indices), bool), indices, offsets), (len(rows), len(self))))
@@ -83,8 +134,20 @@ class LabelSpace:
 
     @cached_property
     def _classes(self) -> dict[str, int]:
-        classes = {label_key(name): number for number, name in enumerate(self.names)}
-        return {label_key(alias): classes[label_key(name)] for alias, name in self.aliases.items()} | classes
+        return {label_key(name): number for number, name in enumerate(self.names)}
+
+    @cached_property
+    def _meanings(self) -> dict[str, str]:
+        """By key: each node, each alias, and each last level that only one node has."""
+        whole = {node: node for node in self.nodes}
+        ends = defaultdict(set)
+        for way, node in (self.aliases | whole).items():
+            ends[self._key(way.rpartition(LEVEL)[2])].add(node)
+        unique = {key: nodes.pop() for key, nodes in ends.items() if len(nodes) == 1}
+        return unique | {self._key(way): node for way, node in [*self.aliases.items(), *whole.items()]}
+
+    def _key(self, label: str) -> str:
+        return _ANY_LEVEL.sub(LEVEL, label_key(label)) if self.depth > 1 else label_key(label)
 
 
 @dataclass
@@ -93,8 +156,8 @@ class RowLabels:
     matrix: csr_array  # bool, rows x classes
 
     @classmethod
-    def of(cls, rows: Sequence[Labels]) -> "RowLabels":
-        space = LabelSpace.of(rows)
+    def of(cls, rows: Sequence[Labels], classes: LabelSpace | None = None) -> "RowLabels":
+        space = LabelSpace.of(rows, classes)
         space.check_size()
         return space.encode(rows)
 

@@ -17,6 +17,8 @@ class Columns:
     id: str | None = None
     sheet: str | None = None
     encoding: str | None = None  # of text files; never remembered
+    links: tuple[str, ...] = ()  # rows that share a value in one of these are related
+    link_separators: tuple[str, ...] = ()  # for each, the characters that part a cell's values, as the corpus showed
 
     def __post_init__(self) -> None:
         check_encoding(self.encoding)

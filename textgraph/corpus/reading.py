@@ -34,6 +34,8 @@ class Corpus:
     columns: Columns  # as chosen in the largest table
     notes: list[str]
     other_columns: dict[str, list[str]] = field(default_factory=dict)  # neither text, label nor id; by header name
+    classes: LabelSpace | None = None  # the user's list
+    link_values: list[tuple[str, ...]] = field(default_factory=list)  # each row's "column: value"s, if there are any
 
 
 def read_corpus(path: Source, columns: Columns = Columns()) -> Corpus:  # noqa: B008 (frozen)

@@ -31,6 +31,7 @@ class Batch:
     labels: list[tuple[str, ...]] = field(default_factory=list)
     progress: float = 0.0
     numbers: list[int] = field(default_factory=list)  # each row's number in its file
+    link_values: list[tuple[str, ...]] = field(default_factory=list)  # as in `Corpus`
 
 
 class Table:
