@@ -82,7 +82,7 @@ class BuildOptions:
 
 def build(corpus: Corpus, options: BuildOptions, run: Run, earlier: Build | None = None) -> Build:
     """Analyse a corpus. An earlier build lends all its work if only labels changed, and otherwise its embeddings."""
-    labels = RowLabels.of(corpus.labels)
+    labels = RowLabels.of(corpus.labels, corpus.classes)
     userdict = [entry for entry in corpus.userdict if not holds_identifier(entry[0])]  # masking comes first
     stopwords = [word for word in corpus.stopwords if not holds_identifier(word)]
     tokenizer = Tokenizer(options.tokenizer, userdict, stopwords, options.ltp_model)

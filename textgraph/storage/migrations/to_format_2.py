@@ -31,12 +31,12 @@ def _changes(kind: str, old: dict[str, Any]) -> dict[str, Any]:
             review = {key: old["calibration"].fields[key] for key in ("threshold", "accepted")}
             review |= {"least_familiar": old["least_familiar"], "precision": 0.95}
             return {
-                "space": Stored("label-space", {"names": old["classes"], "aliases": {}}),
+                "space": _label_space(old["classes"]),
                 "review": Stored("review", review | {"usual_familiarity": (1.0, 1.0), "unseen_odds": 0.0}),
                 "hubs": np.arange(0),
             }
         case "columns":
-            return {"label": () if old["label"] is None else (old["label"],)}
+            return {"label": () if old["label"] is None else (old["label"],), "links": (), "link_separators": ()}
         case "vocabulary":
             return {"words": _word_index(old["words"])}
         case "keywords":
@@ -62,6 +62,8 @@ def _row_labels(cells: list[str]) -> Stored:
     matrix = csr_array(
         (np.ones(len(indices), bool), indices, offsets_of(list(map(len, rows)))), (len(rows), len(classes))
     )
-    return Stored(
-        "row-labels", {"space": Stored("label-space", {"names": list(classes), "aliases": {}}), "matrix": matrix}
-    )
+    return Stored("row-labels", {"space": _label_space(list(classes)), "matrix": matrix})
+
+
+def _label_space(names: list[str]) -> Stored:
+    return Stored("label-space", {"names": names, "aliases": {}, "descriptions": {}, "listed": False})
