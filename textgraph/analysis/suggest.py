@@ -27,7 +27,7 @@ def suggest(build: Build, count: int, run: Run) -> np.ndarray:
         raise TextGraphError("Every text in the corpus has a label already, repeats one that has, or has no words.")
     rows = np.sort(np.random.default_rng(run.seed).permutation(rows)[: max(_MAX_CANDIDATES, 3 * count)])
     doubt = np.ones(len(rows))
-    if len(build.labels.space) > 1:
+    if np.count_nonzero(build.labels.sizes) > 1:
         labels = supervision(build, prepared, run.device)
         labels.uncovered = fit_coverage(prepared.nodes, labels, run.seed).uncovered
         chances = probabilities(fit_model(recipe, prepared.nodes, labels, run).corpus_logits[rows], labels.multi)

@@ -62,3 +62,4 @@ class Supervision:
     validation: np.ndarray | None = None  # a benchmark's own validation rows, which are never learnt from
     class_names: Nodes | None = None  # each class's name, read as a text
     uncovered: np.ndarray | None = None  # each row's chance of being in none of the classes
+    seeds: np.ndarray | None = None  # those of `known` whose class is only inferred from its name

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from textgraph.core.linalg import probabilities
+from textgraph.core.linalg import probabilities, row_dots
 from textgraph.models.metrics import decide
 
 _RARE = 0.2  # of an even share
@@ -26,11 +26,16 @@ class Calibration:
     shift: float = 0.0
     whole: tuple[float, ...] = (1.0, 1.0, 0.0)  # a beta calibration of a label set, whose labels aren't independent
     offsets: np.ndarray | None = None  # added to the logits for the choice alone, in favour of rare classes
+    branches: np.ndarray | None = None  # in a tree, classes x top classes; the likeliest of those is chosen first
 
     def __call__(self, logits: np.ndarray) -> Decisions:
         logits = logits.astype(np.float64) * self.scale + self.shift
         chances = probabilities(logits, self.multi)
-        chosen = decide(logits if self.offsets is None else logits + self.offsets, self.multi)
+        logits = logits if self.offsets is None else logits + self.offsets
+        if self.branches is not None:
+            best = row_dots(probabilities(logits, False), self.branches.T).argmax(1)
+            logits = np.where(self.branches.T[best], logits, -np.inf)
+        chosen = decide(logits, self.multi)
         if not self.multi:
             return Decisions(chances, chosen, chances[chosen])
         whole = np.where(chosen, chances, 1 - chances).prod(1).clip(1e-9, 1 - 1e-9)
@@ -61,7 +66,7 @@ def _rare_offsets(logits: np.ndarray, truth: np.ndarray, weights: np.ndarray) ->
     """A rare class is seldom the likeliest, even of its own rows. Raise it until it is chosen as often as it occurs."""
     shares, chosen = (np.average(rows, 0, weights) for rows in (truth, decide(logits, multi=False)))
     offsets = np.zeros(len(shares))
-    for rare in np.flatnonzero((shares < _RARE / len(shares)) & (chosen < _MOSTLY_MISSED * shares)):
+    for rare in np.flatnonzero((shares > 0) & (shares < _RARE / len(shares)) & (chosen < _MOSTLY_MISSED * shares)):
         offsets[rare] = np.quantile(
             logits.max(1) - logits[:, rare], shares[rare], weights=weights, method="inverted_cdf"
         )

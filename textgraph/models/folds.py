@@ -37,14 +37,15 @@ def assign_folds(labels: Supervision, count: int, seed: int) -> np.ndarray:
     """Return a fold for each of `labels.known`, or -1 for a row that is never held out.
 
     Classes spread evenly over the folds and repeats of a text share one. A class's only example is never
-    held out, since nothing could then teach it.
+    held out, since nothing could then teach it. Nor is a seed, whose class is not known.
     """
     _, first, group = np.unique(labels.groups[labels.known], return_index=True, return_inverse=True)
     targets = labels.targets[labels.known[first]]
+    seeded = np.isin(labels.known[first], [] if labels.seeds is None else labels.seeds)
     sizes = targets.sum(0)
     rarest = np.where(targets, sizes, len(targets) + 1).argmin(1)
-    order = np.lexsort((np.random.default_rng(seed).random(len(first)), rarest))
+    order = np.lexsort((np.random.default_rng(seed).random(len(first)), rarest, seeded))
     fold = np.empty(len(first), np.int64)
     fold[order] = np.arange(len(first)) % count
-    fold[sizes[rarest] < 2] = -1
+    fold[seeded | (sizes[rarest] < 2)] = -1
     return fold[group]

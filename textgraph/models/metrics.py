@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textgraph.core.linalg import softmax
+
+_SINKHORN_STEPS = 30
 _UNFAIR_SAMPLE = 0.1  # of the error rate: a standard deviation that more held-out rows would not shrink
 
 
@@ -63,3 +66,13 @@ def class_weights(targets: np.ndarray, class_prior: np.ndarray) -> np.ndarray:
     """Weights, with mean 1, under which these rows' classes follow a class prior."""
     weights = targets @ (class_prior / np.maximum(targets.sum(0), 1))
     return weights * len(weights) / max(weights.sum(), 1e-12)
+
+
+def aligned(logits: np.ndarray, class_prior: np.ndarray) -> np.ndarray:
+    """Distribution alignment: shift each class's logits until the mean probabilities are the prior (Sinkhorn)."""
+    chances = softmax(logits) + np.float32(1e-9)
+    factors = np.ones(len(class_prior), np.float32)
+    for _ in range(_SINKHORN_STEPS):
+        factors = (class_prior * len(chances) / ((1 / (chances @ factors)) @ chances)).astype(np.float32)
+    chances *= factors
+    return chances / chances.sum(1, keepdims=True)

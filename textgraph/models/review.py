@@ -18,8 +18,7 @@ _UNSEEN_ODDS, _UNSEEN_GROWTH, _UNSEEN_RANGE = 0.15, 1.3, (-1, 3)
 _LEAST_SPREAD = 0.03
 _LEAST_THRESHOLD = 0.5
 _TRUSTED_ROWS = 500  # with this many held out, how often they were right counts as much as their calibrated chances
-_CAUTION = 0.15  # standard errors above the promise
-_FEWEST_HELD_OUT = 20
+_FEWEST_HELD_OUT, _CAUTION_DECAY = 30, 1.5  # at this many no error is allowed; the allowance returns with this power
 
 
 @dataclass
@@ -60,10 +59,10 @@ def fit_review(trial: Trial, familiarity: np.ndarray, uncovered: float, precisio
     """Set the lowest threshold that keeps the promise. `familiarity` and the `uncovered` share are the corpus's."""
     least_familiar = max(float(np.quantile(familiarity, _UNFAMILIAR_SHARE)), _LEAST_FAMILIAR)
     usual = float(familiarity.mean()), max(float(familiarity.std()), _LEAST_SPREAD)
-    if len(trial.right) < _FEWEST_HELD_OUT:  # nothing shows that any confidence can be trusted
+    if len(trial.right) <= _FEWEST_HELD_OUT:  # nothing shows that any confidence can be trusted
         return ReviewPolicy(np.inf, least_familiar, precision, None, usual)
     rows = effective_rows(trial.sample_weight)
-    needed = precision + _CAUTION * np.sqrt(precision * (1 - precision) / rows)
+    needed = precision + (1 - precision) * (_FEWEST_HELD_OUT / len(trial.right)) ** _CAUTION_DECAY
     policy = ReviewPolicy(needed, least_familiar, precision, 0.0, usual)
     confidence = policy.confidence(trial.among_classes, trial.novelty, trial.familiarity)
     order = np.argsort(-confidence, kind="stable")

@@ -17,6 +17,7 @@ from textgraph.models.base import Scorer
 from textgraph.models.calibration import Calibration
 from textgraph.models.novelty.detector import NoveltyDetector
 from textgraph.models.review import ReviewPolicy
+from textgraph.pipeline.levels import backed_off
 from textgraph.pipeline.stages import Featurised, Stages
 from textgraph.text.identifiers import pseudonym
 
@@ -37,9 +38,12 @@ class Predictions(dict[str, Any]):
     probabilities: np.ndarray  # texts x classes, given that a text is of one of them
     chosen: np.ndarray  # bool, texts x classes
     novelty: np.ndarray  # the chance that a text is of no known class
+    safe: list[str]  # in a tree, the longest start of the label that can pass unchecked; otherwise empty
 
     def __post_init__(self) -> None:
         self.update(zip(COLUMNS, (self.labels, self.confidence, self.review, self.keywords), strict=True))
+        if self.safe:
+            self["safe_label"] = self.safe
 
     @classmethod
     def joined(cls, parts: Sequence["Predictions"]) -> "Predictions":
@@ -88,6 +92,7 @@ class Model:
     review: ReviewPolicy
     columns: Columns
     record: Record
+    levels: dict[str, ReviewPolicy]  # in a tree, for each depth above the leaves
     novelty: NoveltyDetector | None  # if the corpus had unlabelled rows to learn it from
     label_type: str = "str"  # the form in which a Python caller gave the labels, and gets them back
     label_columns: list[str] = field(default_factory=list)  # if that was a 0/1 matrix
@@ -115,9 +120,19 @@ class Model:
             decisions.chosen & evidence[:, None],
             self.review.reasons(evidence, confidence, novelty, familiarity),
         )
+        labels, safe = self.space.cells(chosen), []
+        if self.space.depth > 1:
+            ancestors = backed_off(self.space, self.levels, decisions, novelty, familiarity)
+            safe = [
+                ancestor if reason else label for label, ancestor, reason in zip(labels, ancestors, review, strict=True)
+            ]
         return Predictions(
-            self.space.cells(chosen), confidence, review, featurised.keywords, decisions.probabilities, chosen, novelty
+            labels, confidence, review, featurised.keywords, decisions.probabilities, chosen, novelty, safe
         )
+
+    def column_names(self, top_k: int | None = None) -> list[str]:
+        """What `classify` adds to the user's rows."""
+        return [*COLUMNS, *["safe_label"] * (self.space.depth > 1), *["alternatives"] * bool(top_k)]
 
     def vectors(self, texts: Sequence[str], device: str = "auto") -> np.ndarray:
         """The texts' dense feature sources, side by side."""
@@ -127,7 +142,6 @@ class Model:
         )
 
     def columns_for(self, predictions: Predictions, top_k: int | None = None) -> dict[str, Any]:
-        """What `classify` adds to the user's rows."""
         if not top_k:
             return dict(predictions)
         runners_up = predictions.runners_up(top_k - 1)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from textgraph.models.metrics import Scores, decide, effective_rows, margin_of_error, score
+from textgraph.models.tree import leaves_of, levels_of
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.model import Model
 
@@ -51,13 +52,17 @@ def _describe_repeats(build: Build) -> Iterator[str]:
 
 def held_out_scores(model: Model) -> tuple[Scores, Scores]:
     """The model's scores and the linear baseline's, on the same rows."""
+    ours, baseline = (score(*pair, model.record.sample_weight) for pair in _held_out_pairs(model))
+    return ours, baseline
+
+
+def _held_out_pairs(model: Model) -> list[tuple[np.ndarray, np.ndarray]]:
     record = model.record
-    truth = record.labels.take(record.held_out).indicator()
-    predictions = (
-        model.calibration(record.held_out_logits).chosen,
+    truth, baseline = (
+        record.labels.take(record.held_out).indicator(),
         decide(record.baseline_logits, model.calibration.multi),
     )
-    return score(truth, predictions[0], record.sample_weight), score(truth, predictions[1], record.sample_weight)
+    return [(truth, model.calibration(record.held_out_logits).chosen), (truth, baseline)]
 
 
 def held_out_margin(model: Model, accuracy: float) -> float:
@@ -78,8 +83,18 @@ def describe_training(model: Model) -> Iterator[str]:
         for name, scores in (model.name, ours), ("linear baseline", baseline):
             micro = f"  micro-F1 {scores.micro_f1:5.1f}" if model.calibration.multi else ""
             yield f"  {name:{width}}  accuracy {scores.accuracy:5.1f}  macro-F1 {scores.macro_f1:5.1f}{micro}"
-    else:
+        for depth, (_, under) in enumerate(levels_of(model.space) if model.levels else [], 1):
+            ours, baseline = (
+                score(truth @ under, chosen @ under, record.sample_weight) for truth, chosen in _held_out_pairs(model)
+            )
+            yield f"  level {depth} alone: accuracy {ours.accuracy:.1f}, and the baseline's {baseline.accuracy:.1f}"
+    elif record.labels.labelled.any():
         yield "Not evaluated: no class has a second example to hold out."
+    else:
+        yield (
+            "It learnt from the classes' names alone, so it has no way to measure itself, and its confidence is only "
+            "a ranking. Correct some of its answers, or label the rows that `textgraph suggest` picks."
+        )
     yield from describe_caveats(model)
 
 
@@ -88,7 +103,7 @@ def describe_caveats(model: Model) -> Iterator[str]:
     record, policy, names = model.record, model.review, np.array(model.space.names, object)
     if len(record.held_out):
         ours = held_out_scores(model)[0]
-        if unseen := list(names[ours.support == 0]):
+        if unseen := [names[leaf] for leaf in leaves_of(model.space) if not ours.support[leaf]]:
             yield f"Not evaluated, for want of examples: {_some(unseen)}"
         missed = [at for at in np.argsort(ours.recall, kind="stable") if ours.support[at] and ours.recall[at] < 50]
         if missed:
@@ -118,6 +133,11 @@ def _describe_coverage(model: Model, accuracy: float) -> Iterator[str]:
             f"The unlabelled rows ({uncovered:.0%} of the corpus) are unlike the labelled ones: they are of other "
             "classes, or another kind of text. The accuracy above says nothing of them, and nothing is promised: "
             "texts like them go to review. Label some of them; `textgraph discover` shows what they are about."
+        )
+    elif uncovered >= _NOTABLE_SHARE and not model.record.labels.sizes[leaves_of(model.space)].all():
+        yield (
+            f"About {uncovered:.0%} of the corpus seems to be of classes that have no labels yet. Those rows are "
+            "sorted by the classes' names alone and go to review, and the accuracy above leaves them out."
         )
     elif uncovered >= _NOTABLE_SHARE:
         yield (

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 
 from textgraph.core.errors import TextGraphError
+from textgraph.core.labels import LEVEL, LabelSpace, lineage
 from textgraph.core.linalg import floats
 from textgraph.core.nodes import Nodes, Supervision
 from textgraph.core.recipe import Recipe, settings
@@ -19,7 +20,10 @@ from textgraph.models.calibration import calibrate
 from textgraph.models.metrics import class_weights
 from textgraph.models.novelty.detector import NOVELTY_SOURCES, fit_coverage
 from textgraph.models.review import PRECISION, Trial, fit_review
+from textgraph.models.seeds import with_seeds
+from textgraph.models.tree import fit_tree, levels_of
 from textgraph.pipeline.build import Build
+from textgraph.pipeline.levels import fit_levels
 from textgraph.pipeline.model import Model, Record
 from textgraph.pipeline.stages import Stages
 from textgraph.text import normalise
@@ -48,16 +52,37 @@ def train(build: Build, recipe: Recipe, run: Run, precision: float = PRECISION) 
     build.labels.check_trainable()
     prepared = prepare(build, recipe, run)
     labels = supervision(build, prepared, run.device)
-    coverage = fit_coverage(prepared.nodes, labels, run.seed)
-    fitted = fit_model(recipe, prepared.nodes, replace(labels, uncovered=coverage.uncovered), run)
+    space = build.labels.space
+    is_tree = space.depth > 1 and not labels.multi
+    taught, coverage = labels, fit_coverage(prepared.nodes, labels, run.seed)
+    if space.listed:
+        names = prepared.stages.featurise(
+            [_wording(space, [name]) for name in space.names], prepared.sources, run.device
+        )
+        taught = with_seeds(prepared.nodes, labels, space, names.nodes, names.familiarity, run.seed)
+    if not len(taught.known):
+        raise TextGraphError(
+            "No text resembles any class's name. Describe the classes in classes.csv, in the texts' language, "
+            "or label some rows, and build again."
+        )
+    if taught.seeds is None:  # or else names cover what labels don't
+        taught = replace(taught, uncovered=coverage.uncovered)
+    fitted = (
+        fit_tree(recipe, prepared.nodes, taught, space, run)
+        if is_tree
+        else fit_model(recipe, prepared.nodes, taught, run)
+    )
 
     rows, baseline = fitted.held_out, fitted.baseline_logits
     truth = labels.targets[rows]
     weights = np.ones(len(rows)) if fitted.class_prior is None else class_weights(truth, fitted.class_prior)
     calibration = calibrate(fitted.held_out_logits, truth, weights, labels.multi)
+    if is_tree:
+        calibration.branches = levels_of(space)[0][1]
     decisions = calibration(fitted.held_out_logits)
     right = (decisions.chosen == truth).all(1)
     trial = Trial(decisions.confidence, right, coverage.novelty[rows], prepared.familiarity[rows], weights)
+    review = fit_review(trial, prepared.familiarity, float(coverage.novelty.mean()), precision)
     record = Record(
         ids=pseudonyms(build.ids),
         digests=build.digests,
@@ -65,7 +90,7 @@ def train(build: Build, recipe: Recipe, run: Run, precision: float = PRECISION) 
         logits=fitted.corpus_logits,
         held_out=rows,
         held_out_logits=fitted.held_out_logits,
-        baseline_logits=linear.baseline_logits(prepared.nodes, labels, rows, run.seed)
+        baseline_logits=linear.baseline_logits(prepared.nodes, taught, rows, run.seed)
         if baseline is None
         else baseline,
         sample_weight=weights,
@@ -79,7 +104,7 @@ def train(build: Build, recipe: Recipe, run: Run, precision: float = PRECISION) 
     named = {*recipe.graphs, *sources_read(recipe.graphs, recipe.graph)}
     return Model(
         name=recipe.name,
-        space=build.labels.space,
+        space=space,
         stages=prepared.stages,
         sources=prepared.sources,
         linkers=prepared.linkers,
@@ -87,7 +112,8 @@ def train(build: Build, recipe: Recipe, run: Run, precision: float = PRECISION) 
         hubs=build.analysis.hubs,
         scorer=fitted.scorer,
         calibration=calibration,
-        review=fit_review(trial, prepared.familiarity, float(coverage.novelty.mean()), precision),
+        review=review,
+        levels=fit_levels(space, decisions, truth, trial, review, prepared.familiarity) if is_tree else {},
         columns=build.columns,
         record=record,
         novelty=coverage.detector,
@@ -129,7 +155,7 @@ def prepare(build: Build, recipe: Recipe, run: Run) -> Prepared:
 
 def supervision(build: Build, prepared: Prepared, device: str = "auto") -> Supervision:
     labels = build.labels
-    names = [name.replace("_", " ") if _NAMES_A_TOPIC(name) else "" for name in labels.space.names]
+    names = [_wording(labels.space, lineage(name)) for name in labels.space.names]
     return Supervision(
         labels.indicator(),
         np.flatnonzero(labels.labelled),
@@ -137,3 +163,9 @@ def supervision(build: Build, prepared: Prepared, device: str = "auto") -> Super
         build.analysis.groups,
         class_names=prepared.stages.featurise(names, prepared.sources, device).nodes,
     )
+
+
+def _wording(space: LabelSpace, nodes: list[str]) -> str:
+    """Their last levels and descriptions, as a text."""
+    parts = (part for node in nodes for part in (node.rpartition(LEVEL)[2], space.descriptions.get(node, "")))
+    return "\n".join(part.replace("_", " ") for part in parts if _NAMES_A_TOPIC(part))

@@ -15,7 +15,7 @@ SCHEMA = {
     "model": (
         "pipeline.model:Model",
         "name space stages sources linkers uses_links hubs scorer calibration review columns record label_type "
-        "label_columns novelty",
+        "label_columns novelty levels",
     ),
     "record": (
         "pipeline.model:Record",
@@ -51,12 +51,13 @@ SCHEMA = {
     "external-nodes": ("graphs.external:ExternalNodes", "source neighbours words index"),
     "postings": ("graphs.postings:Postings", "keys depth"),
     "cells": ("graphs.cells:Cells", "keys centres homes probes"),
-    "calibration": ("models.calibration:Calibration", "multi scale shift whole offsets"),
+    "calibration": ("models.calibration:Calibration", "multi scale shift whole offsets branches"),
     "review": (
         "models.review:ReviewPolicy",
         "threshold least_familiar precision accepted usual_familiarity unseen_odds",
     ),
     "novelty": ("models.novelty.detector:NoveltyDetector", "reader scores chances"),
+    "tree": ("models.tree:TreeScorer", "scorers spreads"),
     "linear-scores": ("models.svm:LinearScores", "sparse_source term_weights dense_weights bias"),
     "linear": ("models.linear:Linear", "scores sharpness"),
     "dgat": ("models.dgat.scorer:Dgat", "readers beliefs fusion linked"),
