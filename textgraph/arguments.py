@@ -21,6 +21,7 @@ class ColumnOptions(TypedDict, total=False):
 
     text_column: str | Sequence[str] | None
     label_column: str | Sequence[str] | None
+    link_column: str | Sequence[str] | None  # for `build`; a model remembers them
     id_column: str | None
     sheet: str | None
     encoding: str | None
@@ -29,11 +30,11 @@ class ColumnOptions(TypedDict, total=False):
 def as_columns(options: ColumnOptions) -> Columns:
     for name in options.keys() - ColumnOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {name!r}")
-    text, label = (
+    text, label, links = (
         (names,) if isinstance(names, str) else tuple(names or ())
-        for names in (options.get("text_column"), options.get("label_column"))
+        for names in (options.get("text_column"), options.get("label_column"), options.get("link_column"))
     )
-    return Columns(text, label, options.get("id_column"), options.get("sheet"), options.get("encoding"))
+    return Columns(text, label, options.get("id_column"), options.get("sheet"), options.get("encoding"), links)
 
 
 def as_run(seed: int, device: str, progress: Progress) -> Run:

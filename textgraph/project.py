@@ -3,6 +3,7 @@
 Methods import what only they need, so that `classify` starts quickly.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -13,11 +14,11 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias, Unpack
 
 from textgraph.analysis.explain import Explainer, Explanation
 from textgraph.analysis.known import corpus_texts
-from textgraph.arguments import ColumnOptions, as_columns, as_run
+from textgraph.arguments import ColumnOptions, as_columns, as_run, as_string
 from textgraph.core.errors import TextGraphError
 from textgraph.core.recipe import DEFAULT, Recipe, load_recipe
 from textgraph.core.run import FINISHED, Progress, silent
-from textgraph.corpus import Batch, Corpus, Rows, check_output, excerpt, open_rows, read_corpus
+from textgraph.corpus import Batch, Corpus, Form, Rows, check_output, open_rows, read_corpus
 from textgraph.corpus.columns import listing
 from textgraph.models.review import PRECISION
 from textgraph.pipeline import classify as classifying
@@ -26,14 +27,15 @@ from textgraph.pipeline.model import COLUMNS, Model, Predictions
 from textgraph.pipeline.new_links import NewLinks, links_by_id, unused_links
 from textgraph.pipeline.summary import describe_build, describe_training
 from textgraph.storage import files
-from textgraph.storage.workdir import Workdir
-from textgraph.tables import STANDARD_OUTPUT, Part, Place, as_frame, write_table
+from textgraph.storage.workdir import PREVIOUS, Workdir
+from textgraph.tables import STANDARD_OUTPUT, Part, Place, as_frame, corpus_cells, corpus_header, write_table
 from textgraph.text import Tokenizer
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
     from textgraph.analysis.evaluate import Evaluation
+    from textgraph.analysis.similar import Finder
 
 Source: TypeAlias = "Place | DataFrame"  # a table, a document, a folder or a DataFrame
 
@@ -59,6 +61,7 @@ class Project:
         self.run, self.scheduler, self.note = as_run(seed, device, progress), scheduler, note
         self.folder = None if workdir is None else Workdir(Path(workdir))
         self._choice = None if model is None else str(model)
+        self._previous: Model | None = None  # where there is no folder to keep it
 
     @cached_property
     def built(self) -> Build:
@@ -68,12 +71,13 @@ class Project:
 
     @cached_property
     def model(self) -> Model:
-        if self.folder is None:
-            if self._choice is None:
-                raise TextGraphError("There is no trained model here. Call `train` first.")
-            return files.load(Path(self._choice), Model)
-        model = self.folder.load_model(self._choice)
-        if self.folder.build_file.exists() and not self.folder.is_current(model):
+        model = self._open_model(self._choice)
+        if (
+            self.folder
+            and self.folder.build_file.exists()
+            and not self.folder.is_current(model)
+            and self._choice != PREVIOUS
+        ):
             self._tell(
                 f"Note: {model.name} was trained on an earlier build, and uses that one. Train again to use this one."
             )
@@ -118,6 +122,8 @@ class Project:
         trained = train(self.built, recipe, self.run, precision)
         if self.folder:
             self.folder.save_model(trained)
+        else:
+            self._previous = vars(self).get("model")
         self._adopt(model=trained)
         return "\n".join(describe_training(trained))
 
@@ -132,16 +138,18 @@ class Project:
     ) -> "DataFrame | None":
         """Each row with its label, a confidence, a reason to review it, and its keywords."""
         model, totals = self.model, [0, 0]
-        rows, joined = self._new_rows(texts, links, columns)
+        rows, joined = self._new_rows(model, texts, links, columns)
 
         def parts() -> Iterator[Part]:
-            for batch, predictions in self._classified(rows, joined):
+            for batch, predictions in self._classified(model, rows, joined):
                 totals[0] += len(predictions.review)
                 totals[1] += sum(map(bool, predictions.review))
                 yield batch.cells, list(model.columns_for(predictions, top_k).values())
 
         added = [*COLUMNS, *(["alternatives"] if top_k else [])]
-        result = self._table(output, rows.header, added, parts(), texts, links)
+        result = self._table(
+            output, rows.header, added, parts(), texts, links, form=Form(model.space.nodes, ("predicted",))
+        )
         self._tell("Classified {:,} rows with {name}; {:,} need review.".format(*totals, name=model.name))
         return result
 
@@ -152,16 +160,41 @@ class Project:
         edges = None if links is None else links_by_id(self.model, links)
         return classifying.predict(self.model, texts, edges, self.run.device)
 
-    def evaluate(self, texts: Source, *, links: Place | None = None, **columns: Unpack[ColumnOptions]) -> "Evaluation":
-        """Score the model on labelled texts."""
-        from textgraph.analysis.evaluate import evaluate
+    def evaluate(
+        self,
+        texts: Source,
+        *,
+        against: Place | None = None,
+        output: Place | None = None,
+        links: Place | None = None,
+        **columns: Unpack[ColumnOptions],
+    ) -> "Evaluation":
+        """Score the model on labelled texts, beside another if `against` names one, such as "previous".
 
-        rows, joined = self._new_rows(texts, links, columns)
+        `output` gets the rows that the two label differently or, with one model, those that it got wrong.
+        """
+        from textgraph.analysis.comparison import Rival, Trial
+
+        model, rival = self.model, None
+        rows, joined = self._new_rows(model, texts, links, columns)
         if not rows.columns.label and not any(path.is_dir() for path in _paths(texts)):
             raise TextGraphError(
                 f"The table needs a column of true labels, but has {listing(rows.header)}. Name it with --label-column."
             )
-        return evaluate(self.model, self._classified(rows, joined))
+        if against is not None:
+            other = self._open_model(str(against))
+            classified = classifying.classify(
+                other, *self._new_rows(other, texts, links, columns), self.run.device, self.scheduler
+            )
+            rival = Rival(Path(against).stem, other, classified)
+        trial = Trial(model, rival)
+        parts = trial.notable_rows(self._classified(model, rows, joined))
+        if output is None:
+            deque(parts, maxlen=0)
+        else:
+            form = Form(model.space.nodes, ("predicted",))
+            self._table(output, rows.header, trial.columns, parts, texts, links, form=form)
+        return trial.result()
 
     def explain(self, text: str, *, links: Sequence[str] = (), top: int = 5) -> Explanation:
         """A text's label, and the words, corpus texts and graphs that decided it."""
@@ -171,6 +204,21 @@ class Project:
         if any(row.text is None for row in found.neighbours):
             self._tell("Note: some corpus texts are not shown, since there is no build that holds them.")
         return found
+
+    def similar(
+        self, text: str | None = None, *, id: str | None = None, top: int = 10, output: Place | None = None
+    ) -> "DataFrame | None":
+        """The corpus rows nearest to a text, or to the row that has an id. It needs only a build."""
+        if (text is None) == (id is None):
+            raise TextGraphError('Give either a text, as in: textgraph similar "TEXT", or a corpus row with --id.')
+
+        def find() -> tuple[Sequence[int], list[Any], str]:
+            rows, scores = (
+                self._finder.near_id(as_string(id), top) if text is None else self._finder.near_text(text, top)
+            )
+            return rows, [scores], "" if rows else "No corpus text has anything in common with it."
+
+        return self._corpus_table(output, ["similarity"], find)
 
     def keywords(
         self,
@@ -203,7 +251,7 @@ class Project:
             advice = "Fill in their labels, keep the file in one folder with the corpus, and build that."
             return rows, [], f"Chose {len(rows):,} rows. {advice}"
 
-        return self._corpus_table(output, [], choose)
+        return self._corpus_table(output, [], choose, Form(self.built.labels.space.nodes, column="label"))
 
     def audit(self, *, output: Place | None = None) -> "DataFrame | None":
         """The labels most likely to be wrong, worst first, each with a suggestion."""
@@ -211,11 +259,10 @@ class Project:
 
         def check() -> tuple[Sequence[int], list[Any], str]:
             doubts = audit(self.built, self.run)
-            outcome = f"Checked {doubts.checked:,} labels, and disputes {len(doubts.rows):,}."
-            columns = [doubts.suggested, doubts.label_chance, doubts.confidence]
-            return doubts.rows.tolist(), columns, f"{outcome} Those at the top are the surest."
+            return doubts.rows.tolist(), [doubts.suggested, doubts.label_chance, doubts.confidence], doubts.describe()
 
-        return self._corpus_table(output, ["suggested", "label_chance", "confidence"], check)
+        form = Form(self.built.labels.space.nodes, ("label", "suggested"))
+        return self._corpus_table(output, ["suggested", "label_chance", "confidence"], check, form)
 
     def export(self, output: Place, *, graphs: Sequence[str] = (), embedding: str | None = None) -> str:
         """Write the corpus's graphs as .graphml or .gexf, or its embeddings as .npy."""
@@ -277,41 +324,70 @@ class Project:
     def _explainer(self) -> Explainer:
         return Explainer(self.model, corpus_texts(self.model, self._any_build), self.run.device)
 
+    @cached_property
+    def _finder(self) -> "Finder":
+        from textgraph.analysis.similar import Finder
+
+        return Finder(self.built, self.run.device)
+
+    def _open_model(self, choice: str | None) -> Model:
+        if self.folder:
+            return self.folder.load_model(choice)
+        if choice == PREVIOUS and self._previous:
+            return self._previous
+        if choice in (None, PREVIOUS):
+            raise TextGraphError(f"There is no {choice or 'trained'} model here. Call `train` first.")
+        return files.load(Path(str(choice)), Model)
+
     def _adopt(self, **made: Build | Model) -> None:
         vars(self).update(made)
         vars(self).pop("_explainer", None)
+        if "built" in made:
+            vars(self).pop("_finder", None)
 
     def _tell(self, *lines: str) -> None:
         if self.note:
-            for line in lines:
+            for line in filter(None, lines):
                 self.note(line)
 
-    def _new_rows(self, texts: Source, links: Place | None, options: ColumnOptions) -> tuple[Rows, NewLinks | None]:
+    def _new_rows(
+        self, model: Model, texts: Source, links: Place | None, options: ColumnOptions
+    ) -> tuple[Rows, NewLinks | None]:
         columns = as_columns(options)
-        rows = open_rows(_opened(texts), columns, self.model.columns, classifying.BATCH_ROWS)
-        return rows, NewLinks(Path(links), rows, self.model, columns.encoding) if links else None
+        rows = open_rows(_opened(texts), columns, model.columns, classifying.BATCH_ROWS)
+        return rows, NewLinks(Path(links), rows, model, columns.encoding) if links else None
 
-    def _classified(self, rows: Rows, links: NewLinks | None) -> Iterator[tuple[Batch, Predictions]]:
-        for batch, predictions in classifying.classify(self.model, rows, links, self.run.device, self.scheduler):
+    def _classified(self, model: Model, rows: Rows, links: NewLinks | None) -> Iterator[tuple[Batch, Predictions]]:
+        for batch, predictions in classifying.classify(model, rows, links, self.run.device, self.scheduler):
             self.run.progress("Classifying", batch.progress)
             yield batch, predictions
         self._tell(*dict.fromkeys(rows.notes), *([links.summary()] if links else []))
 
     def _corpus_table(
-        self, output: Place | None, added: list[str], work: Callable[[], tuple[Sequence[int], list[Any], str]]
+        self,
+        output: Place | None,
+        added: list[str],
+        work: Callable[[], tuple[Sequence[int], list[Any], str]],
+        form: Form | None = None,
     ) -> "DataFrame | None":
         """`work` gives some corpus rows, their added columns, and a remark."""
+        with_others = bool(added) and str(output) != STANDARD_OUTPUT  # a terminal has no room for them
 
         def parts() -> Iterator[Part]:
-            (rows, columns, remark), built = work(), self.built
-            labelled = zip(rows, built.labels.take(rows).cells(), strict=True)
-            yield [[built.ids[row], excerpt(built.texts[row]), cell] for row, cell in labelled], columns
+            rows, columns, remark = work()
+            yield corpus_cells(self.built, rows, with_others), columns
             self._tell(remark)
 
-        return self._table(output, ["id", "text", "label"], added, parts())
+        return self._table(output, corpus_header(self.built, added, with_others), added, parts(), form=form)
 
     def _table(
-        self, output: Place | None, header: list[str], added: list[str], parts: Iterable[Part], *inputs: Any
+        self,
+        output: Place | None,
+        header: list[str],
+        added: list[str],
+        parts: Iterable[Part],
+        *inputs: Any,
+        form: Form | None = None,
     ) -> "DataFrame | None":
         def finishing() -> Iterator[Part]:
             yield from parts
@@ -320,7 +396,7 @@ class Project:
         if output is None:
             return as_frame(header, added, finishing(), *inputs[:1])
         origin = self.folder.corpus() if self.folder else _paths(self._any_build and self.built.origin)
-        write_table(output, header, added, finishing(), [*_paths(*inputs), *origin])
+        write_table(output, header, added, finishing(), [*_paths(*inputs), *origin], form)
         return None
 
 

@@ -20,4 +20,4 @@ def test_spellings_and_aliases_mean_one_class():
     assert space == LabelSpace(["01", "1", "Noise"], {"ｎｏｉｓｅ": "Noise", "1.0": "1"})
     renamed = LabelSpace(["a > b", "c"], {"old": "c"})
     assert [renamed.find(label) for label in ("OLD", "A > B", "a")] == [1, 0, None]
-    assert renamed.paths == [("a", "b"), ("c",)] and renamed.including([("old", "b")]).names == ["a > b", "c", "b"]
+    assert renamed.paths == [("a", "b"), ("c",)] and renamed.including([("old", "b", "a")]).names == ["a > b", "c", "a"]

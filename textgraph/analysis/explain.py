@@ -11,6 +11,7 @@ from textgraph.corpus import limits
 from textgraph.models.base import TEXT, Attribution
 from textgraph.pipeline.model import Model
 from textgraph.pipeline.new_links import links_by_id
+from textgraph.pipeline.stages import digests
 
 _RUNNERS_UP = 3
 _MOST_NEIGHBOURS_TRIED = 100
@@ -80,7 +81,8 @@ class Explainer:
         graphs = [name for name in model.record.recipe["graphs"] if name in node.edges]
         slope = occlusion.slope(model.scorer.logits(node, self.device))
         found = model.scorer.attribute(node, slope) or _found_by_occlusion(occlusion, node, graphs)
-        effects = found.neighbours
+        own = digests([text])[0]  # a corpus text is no reason for itself
+        effects = {row: effect for row, effect in found.neighbours.items() if model.record.digests[row] != own}
         return Explanation(
             *verdict,
             runners_up=[RunnerUp(model.space.names[other], chances[other]) for other in others],

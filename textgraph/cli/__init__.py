@@ -22,6 +22,7 @@ for command in (
     labelling.suggest,
     labelling.audit,
     inspect.explain,
+    inspect.similar,
     inspect.evaluate,
     inspect.export,
     inspect.serve,

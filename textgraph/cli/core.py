@@ -18,6 +18,10 @@ def build(
     ltp_model: o.LtpModel = None,
     text_column: o.TextColumn = None,
     label_column: o.LabelColumn = None,
+    link_column: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Relate rows that share a value here, such as an author; repeatable."),
+    ] = None,
     id_column: o.IdColumn = None,
     sheet: o.Sheet = None,
     encoding: o.Encoding = None,
@@ -27,6 +31,7 @@ def build(
 ) -> None:
     """Turn a corpus into tokens, features and graphs. It needs no labels."""
     columns = o.columns(text_column, label_column, id_column, sheet, encoding)
+    columns["link_column"] = link_column
     with o.project(workdir, tell=say, seed=seed, device=device, scheduler=scheduler) as project:
         summary = project.build(corpus, encoder=encoder, tokenizer=tokenizer.value, ltp_model=ltp_model, **columns)
     say(summary)

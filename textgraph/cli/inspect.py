@@ -1,4 +1,4 @@
-"""Commands that put a trained model to work: explain, evaluate, export, report and serve."""
+"""Commands that put a build or a model to work: explain, similar, evaluate, export, report and serve."""
 
 import json
 from dataclasses import asdict
@@ -36,10 +36,29 @@ def explain(
     say(json.dumps(asdict(found)) if as_json else describe_explanation(found))
 
 
+def similar(
+    text: Annotated[str | None, Argument(help="The text to find others like.")] = None,
+    identifier: Annotated[str | None, Option("--id", metavar="ID", help="Start from this corpus row instead.")] = None,
+    top: Annotated[int, Option(min=1, max=100_000, metavar="N", help="Rows to list.")] = 10,
+    output: o.Output = o.STDOUT,
+    workdir: o.Workdir = o.WORKDIR,
+    device: o.Device = o.Devices.auto,
+) -> None:
+    """List the corpus rows nearest to a text or to a row. It needs only a build."""
+    with o.project(workdir, device=device) as project:
+        project.similar(text, id=identifier, top=top, output=output)
+
+
 def evaluate(
     file: Annotated[Path, Argument(help="A labelled table, or a folder with a subfolder for each class.")],
     workdir: o.Workdir = o.WORKDIR,
     model: o.Trained = None,
+    against: Annotated[
+        str | None, Option(metavar="NAME|FILE", help="Another model to show beside it, such as previous.")
+    ] = None,
+    output: Annotated[
+        Path | None, Option(metavar="FILE", help="Save the wrong rows or, with --against, those that changed.")
+    ] = None,
     links: o.Links = None,
     text_column: o.TextColumn = None,
     label_column: o.LabelColumn = None,
@@ -53,8 +72,9 @@ def evaluate(
     """Score a model on labelled texts: accuracy, and each class's precision, recall and F1."""
     from textgraph.analysis.evaluate import describe_evaluation
 
+    columns = o.columns(text_column, label_column, id_column, sheet, encoding)
     with o.project(workdir, model, device=device, scheduler=scheduler) as project:
-        found = project.evaluate(file, links=links, **o.columns(text_column, label_column, id_column, sheet, encoding))
+        found = project.evaluate(file, against=against, output=output, links=links, **columns)
     say(json.dumps(asdict(found)) if as_json else describe_evaluation(found))
 
 

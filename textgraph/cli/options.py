@@ -28,7 +28,9 @@ class Tokenizers(StrEnum):
 
 WORKDIR = Path(".textgraph")
 Workdir = Annotated[Path, Option(metavar="DIR", help="The work folder.")]
-Trained = Annotated[str | None, Option("--model", metavar="NAME|FILE", help="A trained model. [default: the last]")]
+Trained = Annotated[
+    str | None, Option("--model", metavar="NAME|FILE", help="A trained model, or previous. [default: the last]")
+]
 RecipeName = Annotated[str, Option("--model", metavar="NAME|RECIPE", help="See `textgraph models`, or a TOML file.")]
 Changes = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change the recipe: model.layers=16.")]
 STDOUT = Path("-")

@@ -29,7 +29,12 @@ def label_key(label: str) -> str:
 def shows_tree(labels: Iterable[str]) -> bool:
     """Whether some label is written `a > b`, or two such as `a>b` and `a>c` have one parent."""
     paths = {label_key(label) for label in labels if _SURE_LEVEL.search(label)}
-    return any(LEVEL in path for path in paths) or len({_SURE_LEVEL.split(path)[0] for path in paths}) < len(paths)
+    return any(LEVEL in path for path in paths) or len({levels_of(path)[0] for path in paths}) < len(paths)
+
+
+def levels_of(label: str) -> list[str]:
+    """A label's levels, however it spaces the marks between them. Only for one that is known to be of a tree."""
+    return _SURE_LEVEL.split(label)
 
 
 def lineage(name: str) -> list[str]:
@@ -57,7 +62,7 @@ class LabelSpace:
         is_tree, names, usual = classes.depth > 1 or shows_tree(counts), dict[str, str](), dict[str, str]()
         for label in sorted(counts, key=lambda label: (-counts[label], len(label), label)):
             spelt, name = classes.spell(label), ""
-            for level in _SURE_LEVEL.split(spelt) if is_tree and not classes.knows(spelt) else [spelt]:
+            for level in levels_of(spelt) if is_tree and not classes.knows(spelt) else [spelt]:
                 name = classes.spell(name + LEVEL + level if name else level)
                 name = usual.setdefault(label_key(name), name)
             names[label] = name
@@ -94,7 +99,7 @@ class LabelSpace:
         """The whole path that a label means. Of an unknown one, only a known parent is respelt."""
         if known := self._meanings.get(self._key(label)):
             return known
-        if self.depth < 2 or len(levels := _SURE_LEVEL.split(label)) < 2:
+        if self.depth < 2 or len(levels := levels_of(label)) < 2:
             return label
         path = self._meanings.get(self._key(levels[0]), levels[0])
         for level in levels[1:]:

@@ -5,12 +5,13 @@ from textgraph.corpus.links import read_links
 from textgraph.corpus.reading import Corpus, read_corpus
 from textgraph.corpus.rows import Rows, excerpt, open_rows
 from textgraph.corpus.table import Batch
-from textgraph.corpus.writers import Writer, check_output, open_writer
+from textgraph.corpus.writers import Form, Writer, check_output, open_writer
 
 __all__ = [
     "Batch",
     "Columns",
     "Corpus",
+    "Form",
     "Rows",
     "Writer",
     "check_output",

@@ -8,6 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from textgraph.core.errors import TextGraphError
+from textgraph.corpus.class_list import class_sheets
 from textgraph.corpus.columns import Request
 from textgraph.corpus.files import reading
 from textgraph.corpus.formats import TABLE_SUFFIXES
@@ -15,6 +16,7 @@ from textgraph.corpus.formats.documents import DOCUMENT_SUFFIXES
 from textgraph.corpus.labels import parse_labels
 from textgraph.corpus.names import fold
 from textgraph.corpus.plain import holds_table
+from textgraph.corpus.sheet import Sheet
 
 WORD_LISTS = ("userdict.txt", "stopwords.txt", "synonyms.txt")
 _CLUTTER = ("__macosx", "thumbs.db", "desktop.ini")
@@ -30,6 +32,8 @@ _SPLIT = re.compile(
 class Contents:
     tables: list[Path] = field(default_factory=list)
     documents: dict[str, Path] = field(default_factory=dict)  # by id
+    class_lists: list[Sheet] = field(default_factory=list)
+    corrections: list[Path] = field(default_factory=list)
     links: list[Path] = field(default_factory=list)
     word_lists: list[Path] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
@@ -48,6 +52,10 @@ def list_folder(folder: Path, request: Request) -> Contents:
                 contents.links.append(path)
             else:
                 contents.skipped.append(document_id(path, folder))
+        elif suffix in TABLE_SUFFIXES and path.stem.lower() == "corrections":
+            contents.corrections.append(path)
+        elif suffix in TABLE_SUFFIXES and (sheets := class_sheets(path, request)):
+            contents.class_lists += sheets
         elif suffix in TABLE_SUFFIXES or (suffix == ".txt" and _is_table(path, folder, request)):
             contents.tables.append(path)
         elif suffix in DOCUMENT_SUFFIXES:

@@ -1,7 +1,7 @@
 """Which columns hold the text, the label and the id: as named, by their usual names, or by their contents."""
 
 from textgraph.core.errors import TextGraphError
-from textgraph.corpus import names
+from textgraph.corpus import names, own_columns
 from textgraph.corpus.columns import Request, listing, positions_of
 from textgraph.corpus.sheet import Sheet
 
@@ -20,10 +20,17 @@ class Layout:
         self.guessed: list[int] = []  # chosen by their contents
         self.label_rivals: list[int] = []
         required, preferred = request.required, request.preferred
+        self.ours = own_columns.added(sheet.header)  # they say nothing of the user's
+        if own_columns.is_audit(sheet.header):  # its labels are only a copy of the corpus's as they then were
+            self.text, self.label = [sheet.header.index("text")], list[int]()
+            self.id: int | None = sheet.header.index("id")
+            self.ours.append(sheet.header.index("label"))
+            return
         self.text = self._require(required.text, "--text-column")
         self.label = self._require(required.label, "--label-column")
         ids = self._require(() if required.id is None else (required.id,), "--id-column")
 
+        self._take([at for name in (*required.links, *preferred.links) for at in positions_of(name, sheet.header)])
         self.text = self.text or self._prefer(preferred.text)
         self.label = self.label or self._prefer(preferred.label)
         ids = ids or self._prefer((preferred.id,) if preferred.id else ())
@@ -33,8 +40,7 @@ class Layout:
         ids = ids or self._take((([] if self.text else self._find(names.FILE)) or self._find(names.ID))[:1])
         self.id = ids[0] if ids else None
 
-        if "predicted" in sheet.header:  # our own columns say nothing of the user's
-            self._take(list(range(sheet.header.index("predicted"), len(sheet.header))))
+        self._take(self.ours)
         self.text = self.text or self._guess_text(needed=request.needs_text or not (self.label and ids))
         if self.text and not self.label and not self.label_rivals:
             self.label = self._guess_label(request)

@@ -4,12 +4,14 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from pathlib import PurePosixPath
 
 from textgraph.core.labels import label_key
 
 ELLIPSIS = "…"
 LISTED_ROWS = 10
+_CONFLICT = "rows left unlabelled, as their labels conflict"
 _NOT_COMPARED = re.compile(r"^'+|[\s\x00-\x1f]+")  # what a trip through a spreadsheet changes
 
 Place = tuple[str, int]  # a file and a row in it; row 0 is the whole file
@@ -29,7 +31,11 @@ class Ledger:
         self._copies: Counter[str] = Counter()
         self._aliases: dict[str, list[int]] = {}
         self._aliased = 0
-        self._faults: dict[str, list[str]] = defaultdict(list)
+        self._by_text: dict[str, list[int]] = defaultdict(list)
+        self._indexed = 0
+        self._faults: dict[str, list[tuple[str, str]]] = defaultdict(list)  # an id, and what to say of it
+        self._corrected: set[str] = set()
+        self.spell: Callable[[str], str] = str  # gives an old name's new one, so that the two don't conflict
 
     def add(self, identifier: str, text: str, place: Place) -> int:
         """Enter a text, or confirm the one that its id already has, and return its position."""
@@ -44,7 +50,7 @@ class Ledger:
         elif not _repeats(text, self.texts[position]):
             if not _repeats(self.texts[position], text):
                 self._shared.add(position)
-                self._list("rows kept under a longer id, as another text has theirs", identifier, place)
+                self.report("rows kept under a longer id, as another text has theirs", identifier, place)
                 return self.add(f"{identifier}-{_digest(text)}", text, place)
             self.texts[position] = text
         return position
@@ -55,10 +61,25 @@ class Ledger:
         known, known_place = self._first_labels.setdefault(position, (labels, place))
         if known_place == place:
             self.labels[position] = labels
-        elif set(map(label_key, labels)) != set(map(label_key, known)):
+        elif not self.agree(labels, known):
             self.labels[position] = ()
-            detail = f": {'|'.join(labels)!r}, but {'|'.join(known)!r} in {_describe(known_place)}"
-            self._list("rows left unlabelled, as their labels conflict", self.ids[position], place, detail)
+            detail = f": {'|'.join(labels)!r}, but {'|'.join(known)!r} in {describe_place(known_place)}"
+            self.report(_CONFLICT, self.ids[position], place, detail)
+
+    def correct(self, position: int, labels: tuple[str, ...]) -> None:
+        """Overrule whatever the files said."""
+        self.labels[position] = labels
+        self._corrected.add(self.ids[position])
+
+    def agree(self, labels: tuple[str, ...], others: tuple[str, ...]) -> bool:
+        return {label_key(self.spell(label)) for label in labels} == {label_key(self.spell(label)) for label in others}
+
+    def holders(self, text: str) -> list[int]:
+        """The positions that have this text."""
+        for position in range(self._indexed, len(self.ids)):
+            self._by_text[_comparable(self.texts[position])].append(position)
+        self._indexed = len(self.ids)
+        return list(self._by_text.get(_comparable(text), ()))
 
     def find(self, name: str, place: Place) -> int | None:
         """The position of an id. A document also answers to its file name, with or without the extension."""
@@ -67,18 +88,19 @@ class Ledger:
         found = [self._positions[name]] if name in self._positions else self._aliases.get(_alias(name), [])
         if len(found) == 1 and found[0] not in self._shared:
             return found[0]
-        self._list(f"rows left out, as {'several texts have' if found else 'no text has'} their id", name, place)
+        self.report(f"rows left out, as {'several texts have' if found else 'no text has'} their id", name, place)
         return None
 
     @property
     def notes(self) -> list[str]:
-        return [
-            f"{fault} ({len(rows):,}): {'; '.join(rows[:LISTED_ROWS])}{'; …' * (len(rows) > LISTED_ROWS)}"
+        standing = {
+            fault: [line for identifier, line in rows if fault != _CONFLICT or identifier not in self._corrected]
             for fault, rows in self._faults.items()
-        ]
+        }
+        return [summarise(fault, lines) for fault, lines in standing.items() if lines]
 
-    def _list(self, fault: str, identifier: str, place: Place, detail: str = "") -> None:
-        self._faults[fault].append(f"id {identifier[:60]!r} in {_describe(place)}{detail}")
+    def report(self, fault: str, identifier: str, place: Place, detail: str = "") -> None:
+        self._faults[fault].append((identifier, f"id {identifier[:60]!r} in {describe_place(place)}{detail}"))
 
     def _add_aliases(self) -> None:
         for position in range(self._aliased, len(self.ids)):
@@ -91,6 +113,13 @@ class Ledger:
         self._aliased = len(self.ids)
 
 
+def summarise(fault: str, cases: Sequence[str], describe: Callable[[str], str] = str) -> str:
+    """One note that counts the cases and lists the first."""
+    return (
+        f"{fault} ({len(cases):,}): {'; '.join(map(describe, cases[:LISTED_ROWS]))}{'; …' * (len(cases) > LISTED_ROWS)}"
+    )
+
+
 def numbered(identifier: str, copies: Counter[str]) -> str:
     copies[identifier] += 1
     return identifier if copies[identifier] == 1 else f"{identifier}-{copies[identifier]}"
@@ -101,7 +130,7 @@ def _digest(text: str) -> str:
     return "t" + hashlib.blake2b(text.strip().encode(errors="replace"), digest_size=6).hexdigest()
 
 
-def _describe(place: Place) -> str:
+def describe_place(place: Place) -> str:
     return f"{place[0]}, row {place[1]}" if place[1] else place[0]
 
 
@@ -109,11 +138,13 @@ def _alias(name: str) -> str:
     return label_key(name).replace("\\", "/").removeprefix("./")
 
 
+def _comparable(text: str) -> str:
+    return _NOT_COMPARED.sub("", unicodedata.normalize("NFKC", text))
+
+
 def _repeats(text: str, known: str) -> bool:
     """Whether `text` says nothing new: it is blank, the same, or the known text's start and an ellipsis."""
     if text == known:
         return True
-    start, whole = (
-        _NOT_COMPARED.sub("", unicodedata.normalize("NFKC", part)) for part in (text.removesuffix(ELLIPSIS), known)
-    )
+    start, whole = _comparable(text.removesuffix(ELLIPSIS)), _comparable(known)
     return whole.startswith(start) if text.endswith(ELLIPSIS) else start in ("", whole)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 _SIMPLIFIED = str.maketrans(
-    "內標題詳類別簽籤級編號單訴議問評論簡況見饋諮詢稱檔業務聞訊資來點終複復覆處辦預測註識據體節報線戶",
-    "内标题详类别签签级编号单诉议问评论简况见馈咨询称档业务闻讯资来点终复复复处办预测注识据体节报线户",
+    "說義釋舊內標題詳類別簽籤級編號單訴議問評論簡況見饋諮詢稱檔業務聞訊資來點終複復覆處辦預測註識據體節報線戶",
+    "说义释旧内标题详类别签签级编号单诉议问评论简况见馈咨询称档业务闻讯资来点终复复复处办预测注识据体节报线户",
 )
 _REMARK = re.compile(r"(?<=.)\(.*\)\s*$")  # 内容(必填)
 _PUNCTUATION = re.compile(r"[\W_]+")
@@ -20,12 +20,15 @@ _NOT_CLASSES = re.compile(
     r"\b(annotat[a-z]+|user|author|date|time|at|year|month|status|channel|source|split|fold|lang|language|city|district"
     r"|count|is|has|group|votes|likes|by)\b|(?<!label )(?<!class )\bid$"
 )
+_MEASURES = re.compile(
+    r"时间|日期|年龄|[数量额价]$|\b(date|time|at|year|age|count|votes|likes|views|amount|price|score)\b"
+)
 _LEVEL = re.compile(
     r"\w*?([一二三四五1-5])级(?:分类|类别|类型|类目|标签|行业)(?:名称)?|\w{0,4}?([大中小细])类(?:名称)?|"
     r"(?:label|category|class)?(?:level|l)([1-5])|(?:sub)?category"
 )
 _LEVEL_ORDER = "一1大二2中三3小四4细五5"
-ADDED = ("predicted", "keywords", "suggested", "group")  # every output of ours has one, but for a sheet to fill in
+ADDED = ("predicted", "keywords", "suggested", "group", "similarity")  # one is in every output but `suggest`'s
 _MAX_NAME_CHARS = 60
 
 
@@ -41,6 +44,10 @@ def _words(name: str) -> list[str]:
 
 def may_hold_text(name: str) -> bool:
     return not _NOT_THE_USERS_WORDS.search(fold(name))
+
+
+def may_hold_links(name: str) -> bool:
+    return may_hold_text(name) and not _MEASURES.search(" ".join(_words(name)) or fold(name))
 
 
 def may_hold_classes(name: str) -> bool:
@@ -93,6 +100,7 @@ BODY = Role(
     ),
     "内容 详情 描述 正文 文本 摘要 简介 text content body description narrative abstract",
 )
+TEXT = Role(BODY.tiers[:1])  # names that can mean nothing else
 TITLE = Role(("title headline 标题 题目 题名 篇名 书名 留言主题 留言标题", "subject 主题"), "标题 主题 title headline")
 LABEL = Role(
     (
@@ -114,6 +122,11 @@ ID = Role(
         *FILE.tiers,
     )
 )
+CLASS_NAME = Role(("label", "class classname categoryname labelname name 类别名称 分类名称 标签名称 类名 名称"))
+DESCRIPTION = Role(
+    ("description descriptions definition 描述 说明 定义 释义 含义 解释 类别描述 类别说明 分类描述 分类说明",)
+)
+ALIASES = Role(("aliases alias 别名 旧名 旧称 曾用名 原名 原名称",))
 SOURCE = Role(("source src from sourceid fromid citing 源 来源 起点 源节点 源编号 起点编号",))
 TARGET = Role(("target dst to targetid toid destination cited 目标 终点 目标节点 目标编号 终点编号",))
 
@@ -124,4 +137,5 @@ def _names_of(*roles: Role) -> frozenset[str]:
 
 TABLE_NAMES = _names_of(BODY, TITLE, LABEL, ID)
 VAGUE = _names_of(Role(BODY.tiers[1:] + LABEL.tiers[2:]))  # also usual as values: complaint, 意见
+CLASS_LIST_NAMES = _names_of(CLASS_NAME, DESCRIPTION, ALIASES)
 LINK_NAMES = _names_of(SOURCE, TARGET)

@@ -13,7 +13,9 @@ MAX_NAME_WIDTH = 24  # a wider cell is more likely a text than a column's name
 
 is_number = re.compile(r"[+-]?\d+(\.\d+)?").fullmatch
 _WORDS = re.compile(r"[\u3040-\ud7ff]{3}|[^\W\d]\S*\s+\S*[^\W\d]")
-_NOT_A_CLASS = re.compile(r"-?\d+\.\d*[1-9]\d*|\d{1,4}[-/年.]\d{1,2}[-/月.].*|\d+:\d\d.*|\d{7,}|https?:.*|train|test")
+_DATE = r"\d{1,4}[-/年.]\d{1,2}[-/月.].*|\d+:\d\d.*"
+is_date = re.compile(_DATE).fullmatch
+_NOT_A_CLASS = re.compile(rf"-?\d+\.\d*[1-9]\d*|{_DATE}|\d{{7,}}|https?:.*|train|test")
 _SENTENCE_MARK = re.compile("[，。！]|[.!,] |[a-z]{2}[.!]$")
 
 

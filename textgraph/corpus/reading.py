@@ -11,12 +11,14 @@ import numpy as np
 from textgraph.core.errors import TextGraphError
 from textgraph.core.labels import LabelSpace
 from textgraph.corpus import lexicon, limits
+from textgraph.corpus.class_list import stray_notes
 from textgraph.corpus.columns import Columns, Request, listing
 from textgraph.corpus.files import check_file
 from textgraph.corpus.folder import WORD_LISTS, Contents, is_lone_document, list_folder
 from textgraph.corpus.formats import Source
 from textgraph.corpus.gathering import Gathered, gather_folder, gather_table
-from textgraph.corpus.ledger import numbered
+from textgraph.corpus.ledger import LISTED_ROWS, numbered
+from textgraph.corpus.link_columns import choose_links, likely_link_notes, link_values
 from textgraph.corpus.links import read_links
 
 Entry = TypeVar("Entry")
@@ -61,6 +63,10 @@ def read_corpus(path: Source, columns: Columns = Columns()) -> Corpus:  # noqa: 
         ids = [numbered(ledger.ids[position], copies) for position in kept]
     links = _link_positions(contents.links, gathered, kept, encoding)
     notes = gathered.notes + ledger.notes
+    labels = _respell([ledger.labels[position] for position in kept], gathered.classes, notes)
+    others = {name: [cells.get(at, "") for at in kept] for name, cells in gathered.other_columns.items()}
+    chosen = choose_links(gathered.columns, columns.links, others)
+    notes += [] if chosen.links else likely_link_notes(others)
 
     def word_list(name: str, read: Callable[[Path, str | None], list[Entry]]) -> list[Entry]:
         return [entry for file in contents.word_lists if file.name.lower() == name for entry in read(file, encoding)]
@@ -68,14 +74,16 @@ def read_corpus(path: Source, columns: Columns = Columns()) -> Corpus:  # noqa: 
     return Corpus(
         ids=ids,
         texts=[ledger.texts[position] for position in kept],
-        labels=_respell([ledger.labels[position] for position in kept], notes),
+        labels=labels,
         links=links,
         userdict=word_list("userdict.txt", lexicon.read_userdict),
         stopwords=word_list("stopwords.txt", lexicon.read_stopwords),
         synonyms=word_list("synonyms.txt", lexicon.read_synonyms),
-        columns=gathered.columns,
+        columns=chosen,
         notes=notes,
-        other_columns={name: [cells.get(at, "") for at in kept] for name, cells in gathered.other_columns.items()},
+        other_columns=others,
+        classes=gathered.classes,
+        link_values=link_values(chosen, others, len(kept)),
     )
 
 
@@ -87,15 +95,26 @@ def _gather_file(path: Path, request: Request) -> Gathered:
             "If it is a .txt file with one text a line, add a first line that says: text"
         )
     gathered = gather_table(path, request)
-    if beside := [name for name in ("links.csv", *WORD_LISTS) if path.with_name(name).exists()]:
+    if beside := [
+        name
+        for name in ("classes.csv", "corrections.csv", "links.csv", *WORD_LISTS)
+        if name != path.name and path.with_name(name).exists()
+    ]:
         gathered.notes.append(f"not read: {', '.join(beside)} beside {path.name}; give their folder to use them")
     return gathered
 
 
-def _respell(labels: list[tuple[str, ...]], notes: list[str]) -> list[tuple[str, ...]]:
-    usual = LabelSpace.of(labels).aliases
-    notes += [f"label {spelling!r} is read as {label!r}" for spelling, label in usual.items()]
+def _respell(labels: list[tuple[str, ...]], classes: LabelSpace | None, notes: list[str]) -> list[tuple[str, ...]]:
+    space, used = LabelSpace.of(labels, classes), set().union(*labels)
+    usual = {label: name for label in sorted(used) if (name := space.spell(label)) != label}
+    changes = [f"label {spelling!r} is read as {label!r}" for spelling, label in usual.items()]
+    notes += changes[:LISTED_ROWS] + [f"more labels respelt: {len(changes) - LISTED_ROWS:,}"] * (
+        len(changes) > LISTED_ROWS
+    )
     respelt = {row: tuple(dict.fromkeys(usual.get(label, label) for label in row)) for row in set(labels)}
+    if classes:
+        fault = "labels that the class list lacks, kept as classes until it has them or their aliases"
+        notes += stray_notes(map(respelt.__getitem__, labels), classes, fault)
     return [respelt[row] for row in labels]
 
 

@@ -7,14 +7,15 @@ from pathlib import Path
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
-from textgraph.corpus.columns import Columns, Request
+from textgraph.corpus.columns import Columns, Request, positions_of
 from textgraph.corpus.folder import document_id, is_lone_document, list_folder
 from textgraph.corpus.formats import Source
 from textgraph.corpus.formats.documents import read_document
 from textgraph.corpus.gathering import Gathered, gather_folder
 from textgraph.corpus.header import MADE_UP_NAME
-from textgraph.corpus.ledger import ELLIPSIS, Ledger
-from textgraph.corpus.table import Batch, open_table
+from textgraph.corpus.ledger import ELLIPSIS
+from textgraph.corpus.link_columns import link_values, missing_link_notes
+from textgraph.corpus.table import Batch, Table, open_table
 
 # Short enough for an Excel cell, even if every character is an emoji that counts twice.
 EXCERPT_CHARS = limits.EXCEL_CELL_CHARS // 2
@@ -40,9 +41,10 @@ def open_rows(
     batch_rows: int = 20_000,
 ) -> Rows:
     """Open a table, a document or a folder. `columns` must be there; `remembered` ones are used if they are."""
+    linked = remembered or Columns()
     # Places mean nothing in another file.
     if remembered is None or any(name.rstrip("0123456789") == MADE_UP_NAME for name in remembered.names):
-        remembered = Columns()
+        remembered = Columns(links=linked.links)
     request = Request(columns, remembered, needs_labels=False)
     if isinstance(path, Path) and path.is_dir():
         gathered = gather_folder(list_folder(path, request), request)
@@ -52,8 +54,10 @@ def open_rows(
         gathered = _gather_document(path, columns.encoding)
     else:
         table = open_table(path, request)
-        return Rows(table.header, table.columns, table.notes, partial(table.batches, batch_rows))
-    batches = partial(_ledger_batches, gathered.ledger, batch_rows)
+        table.notes += missing_link_notes(linked, table.header)
+        return Rows(table.header, table.columns, table.notes, partial(_table_batches, table, batch_rows, linked))
+    batches = partial(_ledger_batches, gathered, batch_rows, linked)
+    gathered.notes += missing_link_notes(linked, list(gathered.other_columns))
     return Rows(["id", "text"], Columns(text=("text",), id="id"), gathered.notes + gathered.ledger.notes, batches)
 
 
@@ -71,10 +75,20 @@ def _gather_document(path: Path, encoding: str | None) -> Gathered:
     return gathered
 
 
-def _ledger_batches(ledger: Ledger, batch_rows: int) -> Iterator[Batch]:
-    total = len(ledger.ids)
+def _table_batches(table: Table, batch_rows: int, linked: Columns) -> Iterator[Batch]:
+    positions = [at for name in linked.links for at in positions_of(name, table.header)]
+    for batch in table.batches(batch_rows):
+        columns = {table.header[at]: [row[at] for row in batch.cells] for at in positions}
+        batch.link_values = link_values(linked, columns, len(batch.cells))
+        yield batch
+
+
+def _ledger_batches(gathered: Gathered, batch_rows: int, linked: Columns) -> Iterator[Batch]:
+    ledger, total = gathered.ledger, len(gathered.ledger.ids)
     for start in range(0, total, batch_rows):
         end = min(total, start + batch_rows)
         ids, texts = ledger.ids[start:end], ledger.texts[start:end]
         cells = [[identifier, excerpt(text)] for identifier, text in zip(ids, texts, strict=True)]
-        yield Batch(cells, ids, texts, ledger.labels[start:end], end / total, list(range(start + 1, end + 1)))
+        others = {name: [some.get(at, "") for at in range(start, end)] for name, some in gathered.other_columns.items()}
+        numbers, values = list(range(start + 1, end + 1)), link_values(linked, others, end - start)
+        yield Batch(cells, ids, texts, ledger.labels[start:end], end / total, numbers, values)

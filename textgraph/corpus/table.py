@@ -8,7 +8,7 @@ from operator import itemgetter
 from pathlib import Path
 
 from textgraph.core.errors import TextGraphError
-from textgraph.corpus import limits
+from textgraph.corpus import limits, own_columns
 from textgraph.corpus.columns import Columns, Request, listing, positions_of
 from textgraph.corpus.decoding import GARBLED
 from textgraph.corpus.formats import Source, open_grids
@@ -37,11 +37,13 @@ class Batch:
 class Table:
     def __init__(self, grid: Grid, request: Request) -> None:
         self.sheet = sheet = Sheet(grid, request.known_names)
+        self.saved_at = 0.0  # in a folder, when its file last changed
         self.name, self.header, self.notes = grid.name, sheet.header, sheet.notes
         if not self.header:
             raise NoTextsError(f"{self.name} is empty. Expected a header row, such as id,text,label, and texts.")
         self.layout = layout = Layout(sheet, request)
         self.labels_guessed = any(position in layout.guessed for position in layout.label)
+        self.typing = own_columns.TypingReader(self.header)
         self.label_cells = LabelCells(self.label_column, self.note)
         self.notes.insert(0, f"{self.name}: {self._describe()}")
         if garbled := next(filter(None, (GARBLED.search("\n".join(row)) for row in sheet.top)), None):
@@ -56,6 +58,10 @@ class Table:
 
     def drop_labels(self) -> None:
         self.layout.label = []
+        self.notes[0] = f"{self.name}: {self._describe()}"
+
+    def drop_texts(self) -> None:
+        self.layout.text = []
         self.notes[0] = f"{self.name}: {self._describe()}"
 
     def note(self, text: str) -> None:
@@ -144,6 +150,7 @@ def _path(levels: list[str]) -> tuple[str, ...]:
 def open_table(source: Source, request: Request) -> Table:
     grids = open_grids(source, request.known_names, request.required.encoding)
     path = source if isinstance(source, Path) else grids[0].name
+    grids = [grid for grid in grids if grid.sheet != own_columns.CHOICES_SHEET]
     sheets = [grid.sheet for grid in grids if grid.sheet is not None]
     if (wanted := request.required.sheet) is not None:
         if not (found := positions_of(wanted, sheets)):

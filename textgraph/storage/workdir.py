@@ -1,7 +1,8 @@
 """The work folder. Each build and model is one whole file, replaced atomically, so commands need no lock."""
 
+import shutil
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from textgraph.pipeline.build import Build
 from textgraph.pipeline.model import Model
 from textgraph.storage import files
 
+PREVIOUS = "previous"  # names the model that the last training replaced
 _MODEL_PREFIX, _SUFFIX = "textgraph-model-", ".safetensors"
 _ABANDONED_SECONDS = 3_600
 
@@ -27,6 +29,10 @@ class Workdir:
     def _latest_file(self) -> Path:
         return self.path / "textgraph-latest"
 
+    @property
+    def previous_file(self) -> Path:
+        return self.path / f"textgraph-{PREVIOUS}{_SUFFIX}"
+
     def model_file(self, name: str) -> Path:
         return self.path / f"{_MODEL_PREFIX}{name}{_SUFFIX}"
 
@@ -36,7 +42,12 @@ class Workdir:
     def own_files(self) -> list[Path]:
         return [
             file
-            for file in (self.build_file, self._latest_file, *map(self.model_file, self.model_names()))
+            for file in (
+                self.build_file,
+                self._latest_file,
+                self.previous_file,
+                *map(self.model_file, self.model_names()),
+            )
             if file.is_file()
         ]
 
@@ -75,8 +86,14 @@ class Workdir:
         return build
 
     def save_model(self, model: Model) -> Path:
+        """Keep its namesake as the previous model or, if it has none, the one that was trained last."""
         self.create()
-        files.save(model, self.model_file(model.name))
+        with ExitStack() as both_or_neither:
+            with suppress(TextGraphError):  # there is none
+                replaced = self._find_model(model.name if model.name in self.model_names() else None)
+                copy = both_or_neither.enter_context(replacing(self.previous_file, private=True))
+                shutil.copyfile(replaced, copy)
+            files.save(model, self.model_file(model.name))
         with replacing(self._latest_file, private=True) as scratch:
             scratch.write_text(model.name, "utf-8")
         return self.model_file(model.name)
@@ -92,6 +109,10 @@ class Workdir:
     def _find_model(self, choice: str | None) -> Path:
         names = self.model_names()
         if choice is not None and choice not in names:
+            if choice == PREVIOUS:
+                if not self.previous_file.is_file():
+                    raise TextGraphError(f"{self.path} has no previous model. One is kept when you train again.")
+                return self.previous_file
             if choice.endswith(".toml"):
                 choice = Path(choice).stem
             elif Path(choice).is_file():

@@ -2,9 +2,21 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
+from textgraph.corpus.own_columns import CORRECTED
+
 Column = Sequence[str | float]
+
+
+@dataclass(frozen=True)
+class Form:
+    """What makes a workbook a sheet to fill in. Other formats ignore it."""
+
+    choices: Sequence[str]  # for the drop-down
+    watched: tuple[str, ...] = ()  # columns that someone may overtype by mistake
+    column: str = CORRECTED  # the one to fill in; this one is added
 
 
 class Writer(Protocol):

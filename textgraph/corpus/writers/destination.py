@@ -8,7 +8,7 @@ from pathlib import Path
 
 from textgraph.core.atomic import write_error
 from textgraph.core.errors import TextGraphError
-from textgraph.corpus import names
+from textgraph.corpus import names, own_columns
 from textgraph.corpus.columns import Request
 from textgraph.corpus.formats import TABLE_SUFFIXES, open_grids
 from textgraph.corpus.layout import Layout
@@ -43,6 +43,23 @@ def _is_labelled_corpus(path: Path) -> bool:
     return False
 
 
+def _holds_corrections(path: Path) -> bool:
+    """Whether it is an output of ours that someone has typed in, however far down."""
+    if path.suffix.lower() not in TABLE_SUFFIXES:
+        return False
+    with suppress(TextGraphError):
+        tops = (Sheet(grid, names.TABLE_NAMES) for grid in open_grids(path, names.TABLE_NAMES, top_only=True))
+        if not any(own_columns.TypingReader(top.header).has_columns for top in tops):
+            return False
+        for grid in open_grids(path, names.TABLE_NAMES):
+            sheet = Sheet(grid, names.TABLE_NAMES)
+            typing = own_columns.TypingReader(sheet.header)
+            rows = (row for chunk in sheet.chunks(1_000, 1) for row in chunk.rows)
+            if any(typing.correction(row) or typing.overtyped(row) for row in rows):
+                return True
+    return False
+
+
 def _check(path: Path, target: Path, inputs: list[Path]) -> None:
     if not target.parent.is_dir():
         raise TextGraphError(f"Cannot write {path}: the folder {target.parent} does not exist. Create it first.")
@@ -56,5 +73,7 @@ def _check(path: Path, target: Path, inputs: list[Path]) -> None:
                 raise TextGraphError(f"Writing {path} would replace {relation} {source}. Choose another name.")
         if _is_labelled_corpus(target):
             raise TextGraphError(f"Writing {path} would replace a table of labelled texts. Choose another name.")
+        if _holds_corrections(target):
+            raise TextGraphError(f"Writing {path} would replace corrections that someone typed. Choose another name.")
     if not os.access(target.parent, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
         raise TextGraphError(f"Cannot write {path}: it or its folder is read-only. Choose another place.")
