@@ -187,7 +187,7 @@ class Project:
                 other, *self._new_rows(other, texts, links, columns), self.run.device, self.scheduler
             )
             rival = Rival(Path(against).stem, other, classified)
-        trial = Trial(model, rival)
+        trial = Trial(PREVIOUS if self._choice == PREVIOUS else model.name, model, rival)
         parts = trial.notable_rows(self._classified(model, rows, joined))
         if output is None:
             deque(parts, maxlen=0)

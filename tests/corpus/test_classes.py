@@ -22,7 +22,7 @@ def test_a_list_has_classes_with_no_rows_and_strays_are_kept_and_named(save, tmp
     assert len(corpus.ids) == 3 and cells(corpus) == ["noise", "noize", ""]
     assert space.names == ["noise", "noize", "parking", "repair"] and space.listed
     assert space.descriptions == {"noise": "loud at night"}
-    assert any("'noize' in 1 rows, nearest 'noise'" in note for note in corpus.notes)
+    assert any("'noize' (rows: 1), nearest 'noise'" in note for note in corpus.notes)
 
 
 @pytest.mark.parametrize("merged", [False, True])

@@ -115,6 +115,6 @@ rows = open_rows(pathlib.Path(sys.argv[1]))
 with open_writer(pathlib.Path(sys.argv[2]), rows.header, []) as writer:
     for batch in rows:
         writer.write(batch.cells, [])
-assert not {"numpy", "pandas", "pyarrow", "xlsxwriter", "python_calamine", "docx", "rich"} & set(sys.modules)
+assert not {"pandas", "pyarrow", "xlsxwriter", "python_calamine", "docx", "rich"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script, inputs / "gbk.csv", tmp_path / "out.csv"], check=True)

@@ -29,6 +29,7 @@ class Rival:
 class Trial:
     """Iterate `notable_rows`, and then ask for the `result`."""
 
+    name: str
     model: Model
     rival: Rival | None = None
     _changes: list[Change] = field(default_factory=list)
@@ -68,6 +69,7 @@ class Trial:
 
     def result(self) -> Evaluation:
         found, *others = (tally.evaluation() for tally in self._tallies)
+        found.model = self.name
         if self.rival:
             better, worse = (sum(row.change == outcome for row in self._changes) for outcome in _OUTCOMES.values())
             examples = sorted(self._changes, key=lambda row: row.change, reverse=True)[:_EXAMPLES]  # the worse first

@@ -18,6 +18,7 @@ from textgraph.corpus.sheet import Sheet
 
 LIST_STEMS = ("classes", "类别表", "分类表")
 _LEAST_LIKENESS = 0.3  # of a stray label to a name that is worth mentioning
+_LARGEST_TAXONOMY_BYTES = 2 * limits.MEGABYTE  # a larger workbook is not opened twice to find out
 _KNOWN = names.TABLE_NAMES | names.CLASS_LIST_NAMES
 
 
@@ -32,6 +33,8 @@ def class_sheets(path: Path, request: Request) -> list[Sheet]:
     """The sheets that list classes, if this file does so and holds no texts."""
     is_named, encoding = path.stem.lower() in LIST_STEMS, request.required.encoding
     check_file(path, limits.MAX_CORPUS_TABLE_BYTES)
+    if not is_named and path.stat().st_size > _LARGEST_TAXONOMY_BYTES:
+        return []
     grids = open_grids(path, _KNOWN, encoding, top_only=True)
     sheets = [sheet for grid in grids if not grid.hidden and (sheet := Sheet(grid, _KNOWN)).header]
     if is_named:
@@ -85,7 +88,7 @@ def stray_notes(labels: Iterable[Labels], classes: LabelSpace, fault: str) -> li
 
     def describe(label: str) -> str:
         alike = get_close_matches(label_key(label), ways, 1, _LEAST_LIKENESS)
-        return f"{label!r} in {counts[label]:,} rows" + (f", nearest {ways[alike[0]]!r}" if alike else "")
+        return f"{label!r} (rows: {counts[label]:,})" + (f", nearest {ways[alike[0]]!r}" if alike else "")
 
     strays = [label for label, _ in counts.most_common() if not classes.knows(label)]
     return [summarise(fault, strays, describe)] if strays else []
