@@ -8,7 +8,7 @@ import numpy as np
 from textgraph.analysis.levels import LevelScore, describe_levels, is_right, level_scores
 from textgraph.core.errors import TextGraphError
 from textgraph.core.labels import lineage
-from textgraph.core.recipe import DEFAULT, load_recipe
+from textgraph.core.recipe import INTERACTIVE, load_recipe
 from textgraph.core.run import Run
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.train import train
@@ -34,7 +34,7 @@ class Doubts:
 def audit(build: Build, run: Run) -> Doubts:
     if not build.labels.labelled.any():
         raise TextGraphError("The corpus has no labels to check. Label some rows, and build again.")
-    model = train(build, load_recipe(DEFAULT), replace(run, hold_out_all=True))
+    model = train(build, load_recipe(INTERACTIVE), replace(run, hold_out_all=True))
     rows = model.record.held_out
     if not len(rows):
         raise TextGraphError("No class has a second example, so no label can be checked against the others.")
