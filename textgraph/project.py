@@ -7,13 +7,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, Unpack
 
 from textgraph.analysis.explain import Explainer, Explanation
-from textgraph.analysis.known import corpus_texts
+from textgraph.analysis.known import corpus_classes, corpus_texts
 from textgraph.arguments import ColumnOptions, as_columns, as_run, as_string
 from textgraph.core.errors import TextGraphError
 from textgraph.core.recipe import DEFAULT, Recipe, load_recipe
@@ -23,7 +23,7 @@ from textgraph.corpus.columns import listing
 from textgraph.models.review import PRECISION
 from textgraph.pipeline import classify as classifying
 from textgraph.pipeline.build import Build, BuildOptions, build
-from textgraph.pipeline.model import COLUMNS, Model, Predictions
+from textgraph.pipeline.model import Model, Predictions
 from textgraph.pipeline.new_links import NewLinks, links_by_id, unused_links
 from textgraph.pipeline.summary import describe_build, describe_training
 from textgraph.storage import files
@@ -34,6 +34,7 @@ from textgraph.text import Tokenizer
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from textgraph.analysis.discover import Discovery
     from textgraph.analysis.evaluate import Evaluation
     from textgraph.analysis.similar import Finder
 
@@ -146,7 +147,7 @@ class Project:
                 totals[1] += sum(map(bool, predictions.review))
                 yield batch.cells, list(model.columns_for(predictions, top_k).values())
 
-        added = [*COLUMNS, *(["alternatives"] if top_k else [])]
+        added = model.column_names(top_k)
         result = self._table(
             output, rows.header, added, parts(), texts, links, form=Form(model.space.nodes, ("predicted",))
         )
@@ -264,14 +265,33 @@ class Project:
         form = Form(self.built.labels.space.nodes, ("label", "suggested"))
         return self._corpus_table(output, ["suggested", "label_chance", "confidence"], check, form)
 
+    def discover(self, level: str = "incidents", *, output: Place | None = None) -> "Discovery":
+        """Groups of texts about one thing: "incidents" or "themes". `output` gets every row with its group."""
+        from textgraph.analysis.discover import discover
+
+        built = self.built
+        classes, uncovered = corpus_classes(built, self._any_model())
+
+        @cache
+        def found() -> "Discovery":
+            self.run.progress("Finding groups", 0)
+            return discover(built.analysis, built.texts, level, self.run.seed, classes, built.other_columns, uncovered)
+
+        def every_row() -> tuple[Sequence[int], list[Any], str]:
+            ranks, names = found().cells()
+            return range(len(built.ids)), [[rank or "" for rank in ranks], names], ""
+
+        if output is not None:
+            self._corpus_table(output, ["group", "group_name"], every_row)
+        return found()
+
     def export(self, output: Place, *, graphs: Sequence[str] = (), embedding: str | None = None) -> str:
         """Write the corpus's graphs as .graphml or .gexf, or its embeddings as .npy."""
         from textgraph.analysis.export import export
 
         path = Path(output)
         check_output(path, [*(self.folder.own_files() if self.folder else []), *_paths(self._choice)])
-        trained = self._choice or "model" in vars(self) or (self.folder and self.folder.model_names())
-        return export(self.built, lambda: self.model if trained else None, path, graphs, embedding)
+        return export(self.built, self._any_model, path, graphs, embedding)
 
     def report(self, output: Place = "report.html") -> None:
         """Write one offline page of the model's scores, mistakes, learning curves, maps and keywords."""
@@ -314,6 +334,10 @@ class Project:
         with suppress(TextGraphError):
             return self.built
         return None
+
+    def _any_model(self) -> Model | None:
+        trained = self._choice or "model" in vars(self) or (self.folder and self.folder.model_names())
+        return self.model if trained else None
 
     def _own_build(self) -> Build | None:
         """The build that the model was trained on, if it is still here."""

@@ -18,7 +18,7 @@ CLASSES = np.arange(600) % 4
 NAMES = ["plumbing", "rubbish", "parking", "noise"]
 
 
-def trained(build, labels, classes=None, model="dgat"):
+def trained(build, labels, classes=None, model="fast"):
     rows = [(label,) if label else () for label in labels]
     return train(replace(build, labels=RowLabels.of(rows, classes)), load_recipe(model), Run())
 
@@ -35,7 +35,7 @@ def build():
     )
 
 
-@pytest.mark.parametrize("model", ["dgat", "linear"])
+@pytest.mark.parametrize("model", ["fast", "linear"])
 def test_names_alone_teach_texts_that_never_use_them_and_promise_nothing(build, model):
     fitted = trained(build, [""] * 600, LabelSpace(sorted([*NAMES, "weddings"]), listed=True), model)
     found = fitted.predict(topical(CLASSES[:200], 1, words=15))

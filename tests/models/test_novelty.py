@@ -29,7 +29,7 @@ def test_the_novel_share_is_recovered_from_scores(share):
     assert chances.mean() == pytest.approx(share, abs=0.06)
 
 
-@pytest.mark.parametrize("model", ["dgat", "linear", "gcn"])
+@pytest.mark.parametrize("model", ["fast", "linear", "gcn"])
 def test_classes_with_no_labels_go_to_review(model):
     fitted = trained(TEXTS, names(CLASSES, known=4, first=180), model=model)
     review, novel = np.array(fitted.predict(NEW).review), CLASSES[:300] >= 4
@@ -74,7 +74,7 @@ def test_a_row_that_everything_links_to_changes_nothing():
     labels, ring = names(CLASSES, first=60), [(row, row + 6) for row in range(1_194)]
     with_hub = built(TEXTS, labels, ring + [(0, row) for row in range(1_200)])
     assert any("r0" in line and "not used" in line for line in describe_build(with_hub))
-    fitted = train(with_hub, load_recipe("dgat"), Run())
+    fitted = train(with_hub, load_recipe("fast"), Run())
     to_hub = csr_array((np.ones(300, np.float32), (np.arange(300), np.zeros(300, int))), (300, 1_200))
     found = fitted.predict(NEW, to_hub)
     np.testing.assert_array_equal(found.probabilities, fitted.predict(NEW).probabilities)

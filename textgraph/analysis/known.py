@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from textgraph.core.labels import Labels
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.model import Model
 
@@ -21,6 +24,16 @@ def corpus_texts(model: Model, build: Build | None) -> dict[int, tuple[str, str]
 def corpus_predictions(model: Model, rows: Sequence[int]) -> list[str]:
     """What the model made of these rows of its own corpus."""
     return model.space.cells(model.calibration(model.record.logits[list(rows)]).chosen)
+
+
+def corpus_classes(build: Build, model: Model | None) -> tuple[list[Labels], np.ndarray | None]:
+    """Each row's labels. A model of this very build adds its predictions, and each row's chance of being in no class."""
+    given, labelled = build.labels.indicator(), build.labels.labelled
+    if model is None or model.record.build_stamp != build.stamp:
+        return build.labels.space.decode(given), None
+    covered = ~labelled & (model.record.novelty < 0.5)
+    given[covered] = model.calibration(model.record.logits[covered]).chosen
+    return build.labels.space.decode(given), model.record.novelty * ~labelled if model.novelty else None
 
 
 def opening(text: str, length: int = 120) -> str:

@@ -21,6 +21,7 @@ for command in (
     core.keywords,
     labelling.suggest,
     labelling.audit,
+    labelling.discover,
     inspect.explain,
     inspect.similar,
     inspect.evaluate,

@@ -54,6 +54,7 @@ class Result(BaseModel):
     confidence: float
     review: str
     keywords: str
+    safe_label: str | None = None
     alternatives: str | None = None
 
 
