@@ -24,7 +24,12 @@ def roughly(value):
 
 def assert_old_answers(folder, expected, names):
     for name in names:
-        assert answers(folder, name, expected["texts"], expected["links"]) == roughly(expected["models"][name]), name
+        now, then = answers(folder, name, expected["texts"], expected["links"]), expected["models"][name]
+        for text, new, old in zip(expected["texts"][-2:], now["explained"], then["explained"], strict=True):
+            others = [row for row in old["neighbours"] if row["text"] != text]
+            if others != old["neighbours"]:  # a text once cited itself, and the next row now has that place
+                old["neighbours"], new["neighbours"] = others, new["neighbours"][: len(others)]
+        assert now == roughly(then), name
 
 
 @each_folder
