@@ -18,7 +18,7 @@ def suggest(build: Build, count: int, run: Run) -> np.ndarray:
     """Return up to `count` rows, the most useful first. No two are repeats, and none repeats a labelled row."""
     from sklearn.cluster import KMeans
 
-    recipe, groups = load_recipe(INTERACTIVE), build.analysis.groups
+    recipe, groups = load_recipe(INTERACTIVE), build.analysis.repeats
     prepared = prepare(build, recipe, run)
     features, labelled = prepared.nodes.features, build.labels.labelled
     fresh = (groups == np.arange(len(groups))) & ~np.isin(groups, groups[labelled])

@@ -27,8 +27,13 @@ def corpus_links(pairs: np.ndarray, rows: int) -> tuple[csr_array, np.ndarray]:
     pairs = pairs[pairs[:, 0] != pairs[:, 1]]
     edges = link_edges(pairs.ravel(), pairs[:, ::-1].ravel(), (rows, rows))
     heard = np.bincount(edges.indices, minlength=rows)
-    hubs = np.flatnonzero(heard > np.clip(_HUB_SHARE * rows, _SMALLEST_HUB, MAX_LINKS))
+    hubs = np.flatnonzero(heard > largest_sender(rows))
     return without_senders(edges, hubs), hubs
+
+
+def largest_sender(rows: int) -> float:
+    """How many of a corpus's rows may hear from one node."""
+    return float(np.clip(_HUB_SHARE * rows, _SMALLEST_HUB, MAX_LINKS))
 
 
 def without_senders(edges: csr_array, senders: np.ndarray) -> csr_array:

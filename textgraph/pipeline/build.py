@@ -12,17 +12,21 @@ from scipy.sparse import csr_array
 
 from textgraph import __version__
 from textgraph.core.labels import RowLabels
+from textgraph.core.linalg import unit_rows
 from textgraph.core.run import Run
 from textgraph.corpus import Columns, Corpus
 from textgraph.features.encoder import Encoder
 from textgraph.features.featuriser import Featuriser
+from textgraph.features.words import is_content
 from textgraph.graphs import Context, Linker, link_corpus
 from textgraph.graphs.links import corpus_links
 from textgraph.graphs.repeats import near_repeats
+from textgraph.graphs.shared_values import SharedValues, Values, topical_links
 from textgraph.pipeline.stages import Featurised, Stages, digests
 from textgraph.pipeline.workers import Workers, open_workers
 from textgraph.text import PUNCTUATION, KeywordExtractor, Tokenizer, Tokens
 from textgraph.text.identifiers import holds_identifier
+from textgraph.text.tokens import word_counts
 
 _BATCH_ROWS, _BATCH_CHARS = 10_000, 1_000_000
 
@@ -39,6 +43,7 @@ class Analysis:
     edges: dict[str, csr_array] = field(default_factory=dict)
     linkers: dict[str, Linker] = field(default_factory=dict)
     hubs: np.ndarray = field(default_factory=lambda: np.arange(0))  # see `corpus_links`
+    shared_values: SharedValues | None = None  # its edges are among the links
 
     @cached_property
     def groups(self) -> np.ndarray:
@@ -88,7 +93,7 @@ def build(corpus: Corpus, options: BuildOptions, run: Run, earlier: Build | None
     tokenizer = Tokenizer(options.tokenizer, userdict, stopwords, options.ltp_model)
     encoder = Encoder.find(options.encoder) if options.encoder else None
     hashes, (links, hubs) = digests(corpus.texts), corpus_links(corpus.links, len(corpus.texts))
-    choices = repr((__version__, astuple(tokenizer), encoder, run.seed)).encode("utf-8", "replace")
+    choices = repr((__version__, astuple(tokenizer), encoder, run.seed, corpus.link_values)).encode("utf-8", "replace")
     fingerprint = blake2b(
         b"".join([choices, hashes.tobytes(), links.indptr.tobytes(), links.indices.tobytes()])
     ).hexdigest()
@@ -99,7 +104,7 @@ def build(corpus: Corpus, options: BuildOptions, run: Run, earlier: Build | None
         with open_workers(options.scheduler) as workers:
             embeddings = _embed(encoder, corpus.texts, hashes, earlier, workers, run) if encoder else None
             tokens = tokenise(tokenizer, corpus.texts, workers, run)
-        analysis = _analyse(fingerprint, tokenizer, tokens, encoder, embeddings, links, run)
+        analysis = _analyse(fingerprint, tokenizer, tokens, encoder, embeddings, links, corpus.link_values, run)
         analysis.hubs = hubs
     return Build(
         corpus.ids,
@@ -153,16 +158,23 @@ def _analyse(
     encoder: Encoder | None,
     embeddings: np.ndarray | None,
     links: csr_array,
+    values: Values,
     run: Run,
 ) -> Analysis:
     if encoder and embeddings is not None:
         encoder = encoder.fitted(embeddings)
+    shared_values, topical = None, links
+    if any(values):
+        shared_values, edges = SharedValues.fit(values)
+        topical = links.maximum(topical_links(values, unit_rows(word_counts(tokens, is_content(tokens)))))
+        links = links.maximum(edges)
     stages = Stages(
-        tokenizer, KeywordExtractor.fit(tokens), Featuriser.fit(tokens, links, run.seed, run.progress), encoder
+        tokenizer, KeywordExtractor.fit(tokens), Featuriser.fit(tokens, topical, run.seed, run.progress), encoder
     )
     analysis = Analysis(
         fingerprint, stages, tokens, _repeats(tokens), embeddings, {"links": links} if links.nnz else {}
     )
+    analysis.shared_values = shared_values
     run.progress("Finding neighbours", 0)
     nodes = stages.featurise_tokens(tokens, ["encoder"], embeddings).nodes
     nodes.edges = analysis.edges

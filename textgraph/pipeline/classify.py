@@ -18,7 +18,9 @@ def classify(
     model: Model, rows: Rows, links: NewLinks | None = None, device: str = "auto", scheduler: str | None = None
 ) -> Iterator[tuple[Batch, Predictions]]:
     """Yield each batch with its predictions, in order. Only a few batches are in memory at once."""
-    jobs = ((batch, (batch.texts, links and links.edges(batch.ids))) for batch in rows)
+    jobs = (
+        (batch, (batch.texts, model.with_values(links and links.edges(batch.ids), batch.link_values))) for batch in rows
+    )
     with open_workers(scheduler) as workers:
         yield from workers.map(partial(_predict, device=device), model, jobs)
 

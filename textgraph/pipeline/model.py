@@ -13,6 +13,7 @@ from textgraph.core.labels import SEVERAL, LabelSpace, RowLabels
 from textgraph.corpus import Columns
 from textgraph.graphs import Linker
 from textgraph.graphs.links import without_senders
+from textgraph.graphs.shared_values import SharedValues, Values
 from textgraph.models.base import Scorer
 from textgraph.models.calibration import Calibration
 from textgraph.models.novelty.detector import NoveltyDetector
@@ -87,6 +88,7 @@ class Model:
     linkers: dict[str, Linker]
     uses_links: bool
     hubs: np.ndarray  # corpus rows with so many links that those say nothing
+    shared_values: SharedValues | None  # of the link columns
     scorer: Scorer
     calibration: Calibration
     review: ReviewPolicy
@@ -96,6 +98,13 @@ class Model:
     novelty: NoveltyDetector | None  # if the corpus had unlabelled rows to learn it from
     label_type: str = "str"  # the form in which a Python caller gave the labels, and gets them back
     label_columns: list[str] = field(default_factory=list)  # if that was a 0/1 matrix
+
+    def with_values(self, links: csr_array | None, values: Values) -> csr_array | None:
+        """Add to some texts' links those that their link columns give."""
+        if self.shared_values is None or not any(values):
+            return links
+        edges = self.shared_values.connect(values)
+        return edges if links is None else csr_array(links.maximum(edges))
 
     def featurise(self, texts: Sequence[str], links: csr_array | None = None, device: str = "auto") -> Featurised:
         """Make nodes of new texts. `links` is texts x corpus."""

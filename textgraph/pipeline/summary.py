@@ -19,7 +19,9 @@ def describe_build(build: Build) -> Iterator[str]:
     rows, labelled = len(build.ids), labels.labelled.sum()
     yield f"Rows: {rows:,} ({labelled:,} labelled, {rows - labelled:,} unlabelled)"
     if sizes := Counter(dict(zip(space.names, labels.sizes.tolist(), strict=True))):
-        yield f"Classes: {len(sizes):,} ({_some([f'{label} {size:,}' for label, size in sizes.most_common()])})"
+        counted = [f"{label} {size:,}" for label, size in sizes.most_common() if size]
+        empty = [f"{len(sizes) - len(counted):,} with no labelled row"] if len(counted) < len(sizes) else []
+        yield f"Classes: {len(sizes):,} ({'; '.join(filter(None, [_some(counted), *empty]))})"
     if (depth := max(map(len, space.paths), default=0)) > 1:
         yield f"Tree: {depth} levels, with {len({path[0] for path in space.paths}):,} classes at the top"
     if several := labels.several.sum():

@@ -110,6 +110,7 @@ def train(build: Build, recipe: Recipe, run: Run, precision: float = PRECISION) 
         linkers=prepared.linkers,
         uses_links="links" in prepared.nodes.edges and bool(named & set(GIVEN)),
         hubs=build.analysis.hubs,
+        shared_values=build.analysis.shared_values,
         scorer=fitted.scorer,
         calibration=calibration,
         review=review,

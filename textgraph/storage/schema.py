@@ -11,10 +11,13 @@ from typing import Any
 
 SCHEMA = {
     "build": ("pipeline.build:Build", "ids texts labels digests synonyms columns analysis origin other_columns"),
-    "analysis": ("pipeline.build:Analysis", "fingerprint stages tokens groups=repeats embeddings edges linkers hubs"),
+    "analysis": (
+        "pipeline.build:Analysis",
+        "fingerprint stages tokens groups=repeats embeddings edges linkers hubs shared_values",
+    ),
     "model": (
         "pipeline.model:Model",
-        "name space stages sources linkers uses_links hubs scorer calibration review columns record label_type "
+        "name space stages sources linkers uses_links hubs shared_values scorer calibration review columns record label_type "
         "label_columns novelty levels",
     ),
     "record": (
@@ -49,6 +52,7 @@ SCHEMA = {
     "enhanced": ("graphs.enhanced:Enhanced", "added"),
     "external-words": ("graphs.external:ExternalWords", "keywords rarity similar"),
     "external-nodes": ("graphs.external:ExternalNodes", "source neighbours words index"),
+    "shared-values": ("graphs.shared_values:SharedValues", "values idf index"),
     "postings": ("graphs.postings:Postings", "keys depth"),
     "cells": ("graphs.cells:Cells", "keys centres homes probes"),
     "calibration": ("models.calibration:Calibration", "multi scale shift whole offsets branches"),
