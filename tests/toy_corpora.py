@@ -29,7 +29,7 @@ def relabelled(build, labels):
     return replace(build, labels=RowLabels.of(list(map(parse_labels, labels))))
 
 
-def trained(texts, labels, links=(), model="dgat", changes=()):
+def trained(texts, labels, links=(), model="fast", changes=()):
     return train(built(texts, labels, links), load_recipe(model, changes), Run())
 
 

@@ -169,8 +169,10 @@ def test_debug_shows_the_traceback(tmp_path):
     assert b"Traceback" in result.stderr
 
 
-def test_help_and_the_default_model_import_no_torch(cli, samples, qingdao_workdir):
+def test_help_and_the_fast_model_import_no_torch(cli, samples, qingdao_workdir, tmp_path):
     traced = {"env": os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}}
     assert " numpy" not in cli("--help", **traced).stderr
-    imports = cli("classify", samples.parent / "new_topics.csv", "--workdir", qingdao_workdir, **traced).stderr
+    workdir = shutil.copytree(qingdao_workdir, tmp_path / "work")
+    assert " torch\n" not in cli("train", "--model", "fast", "--workdir", workdir, **traced).stderr
+    imports = cli("classify", samples.parent / "new_topics.csv", "--workdir", workdir, **traced).stderr
     assert " numpy" in imports and not any(f" {name}\n" in imports for name in ("torch", "sklearn", "pandas"))

@@ -36,7 +36,7 @@ def papers(papers_workdir):
 
 @pytest.fixture(scope="package")
 def trained(tmp_path_factory):
-    def on(rows, recipe="dgat"):
+    def on(rows, recipe="fast"):
         path = tmp_path_factory.mktemp("corpus") / "docs.csv"
         with path.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([("id", "text", "label"), *rows])

@@ -32,7 +32,7 @@ def project(tmp_path_factory):
 
 @pytest.mark.parametrize("name", shipped())
 def test_no_model_holds_a_word_or_even_the_hash_of_an_identifier(project, name):
-    project.train(name, ["training.epochs=2"] if name not in ("dgat", "linear") else [])
+    project.train(name, ["training.epochs=2"] if name not in ("dgat", "fast", "linear") else [])
     saved = project.folder.model_file(name).read_bytes()
     secrets = [*PHONES, *CARDS, *map(str.lower, CARDS), "zhang", "example"]
     for word in [*secrets, "solitary", "身份证", *" ".join(TEXTS).split()]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from textgraph.core.errors import TextGraphError
-from textgraph.core.recipe import DEFAULT, load_recipe
+from textgraph.core.recipe import INTERACTIVE, load_recipe
 from textgraph.core.run import Run
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.train import train
@@ -23,7 +23,7 @@ class Doubts:
 
 
 def audit(build: Build, run: Run) -> Doubts:
-    model = train(build, load_recipe(DEFAULT), replace(run, hold_out_all=True))
+    model = train(build, load_recipe(INTERACTIVE), replace(run, hold_out_all=True))
     rows = model.record.held_out
     if not len(rows):
         raise TextGraphError("No class has a second example, so no label can be checked against the others.")

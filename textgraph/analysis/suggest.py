@@ -4,7 +4,7 @@ import numpy as np
 
 from textgraph.core.errors import TextGraphError
 from textgraph.core.linalg import probabilities, unit_rows
-from textgraph.core.recipe import DEFAULT, load_recipe
+from textgraph.core.recipe import INTERACTIVE, load_recipe
 from textgraph.core.run import Run
 from textgraph.models import fit_model
 from textgraph.models.novelty.detector import fit_coverage
@@ -18,7 +18,7 @@ def suggest(build: Build, count: int, run: Run) -> np.ndarray:
     """Return up to `count` rows, the most useful first. No two are repeats, and none repeats a labelled row."""
     from sklearn.cluster import KMeans
 
-    recipe, groups = load_recipe(DEFAULT), build.analysis.groups
+    recipe, groups = load_recipe(INTERACTIVE), build.analysis.groups
     prepared = prepare(build, recipe, run)
     features, labelled = prepared.nodes.features, build.labels.labelled
     fresh = (groups == np.arange(len(groups))) & ~np.isin(groups, groups[labelled])

@@ -16,6 +16,7 @@ _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the recipes inside the package; a checkout keeps them at its top level.
 _SHIPPED = _PACKAGE / "pipelines" if (_PACKAGE / "pipelines").is_dir() else _PACKAGE.parent / "pipelines"
 DEFAULT = "dgat"
+INTERACTIVE = "fast"  # for work that someone waits on, or that fits many times
 
 
 @dataclass(frozen=True)

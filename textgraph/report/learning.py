@@ -47,6 +47,7 @@ class LearningCurves:
 def learning_curves(build: Build, model: Model, run: Run) -> LearningCurves | None:
     budget = _NEURAL if architecture(model.record.recipe["architecture"]).network else _QUICK
     recipe, epochs = _shortened(Recipe(**model.record.recipe), budget.epochs)
+    recipe = replace(recipe, features=tuple(name for name in recipe.features if name != "tokens"))  # dgat as `fast`
     quiet, count = replace(run, progress=silent), affordable_rows(build, budget.rows, budget.tokens)
     run.progress(_STEP, 0)
     if count < len(build.ids):
