@@ -13,14 +13,15 @@ Matrix: TypeAlias = csr_array | np.ndarray
 
 @dataclass
 class Sequences:
-    """Row i's words, in order, are `vectors[ids[offsets[i]:offsets[i + 1]]]`."""
+    """Row i's words, in order, are `vectors[ids[offsets[i]:offsets[i + 1]]]`. A sparse vector is a word's terms."""
 
     ids: np.ndarray
     offsets: np.ndarray
-    vectors: np.ndarray
+    vectors: Matrix
 
-    def take(self, rows: np.ndarray) -> "Sequences":
-        positions, offsets = concatenated_ranges(self.offsets[rows], self.offsets[rows + 1])
+    def take(self, rows: np.ndarray, most_words: int | None = None) -> "Sequences":
+        starts, ends = self.offsets[rows], self.offsets[rows + 1]
+        positions, offsets = concatenated_ranges(starts, np.minimum(ends, starts + most_words) if most_words else ends)
         return Sequences(self.ids[positions], offsets, self.vectors)
 
 
