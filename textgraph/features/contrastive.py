@@ -38,8 +38,7 @@ def contrastive_table(
         views = csr_array((views.data, indices.astype(np.int32), views.indptr), (views.shape[0], len(words)))
         parts = spelling[words]
         gradient = transposed_product(views, pair_gradient(product(views, product(parts, table))))
-        by_term = parts.tocsc()
-        _adagrad(by_term.indptr, by_term.indices, by_term.data, gradient, table, squares)
+        adagrad_step(parts, gradient, table, squares, _LEARNING_RATE)
         tick((step + 1) / steps)
     table[squares == 0] = 0  # a term that no view met would add only noise
     return table
@@ -77,12 +76,15 @@ def pair_gradient(vectors: np.ndarray) -> np.ndarray:
     return floats((gradient - units * (gradient * units).sum(1, keepdims=True)) / lengths)
 
 
+def adagrad_step(spelling: csr_array, by_word: np.ndarray, table: np.ndarray, squares: np.ndarray, rate: float) -> None:
+    """Step each term that the words hold, given the words' gradients, with one learning rate for its whole vector."""
+    by_term = spelling.tocsc()
+    _adagrad((by_term.indptr, by_term.indices, by_term.data), floats(by_word), table, squares, rate)
+
+
 @kernel
-def _adagrad(
-    indptr: np.ndarray, words: np.ndarray, data: np.ndarray, by_word: np.ndarray, table: np.ndarray, squares: np.ndarray
-) -> None:
-    """Step each term that the batch holds, with one learning rate for its whole vector."""
-    width = table.shape[1]
+def _adagrad(by_term: tuple, by_word: np.ndarray, table: np.ndarray, squares: np.ndarray, rate: float) -> None:
+    (indptr, words, data), width = by_term, table.shape[1]
     gradient = np.zeros(width, np.float32)
     for term in range(len(table)):
         if indptr[term] < indptr[term + 1]:
@@ -90,4 +92,4 @@ def _adagrad(
             for at in range(indptr[term], indptr[term + 1]):
                 add_scaled(gradient, 0, by_word, words[at] * width, data[at], width)
             squares[term] += dot(gradient, 0, gradient, 0, width) / width
-            add_scaled(table, term * width, gradient, 0, -_LEARNING_RATE / np.sqrt(squares[term] + 1e-12), width)
+            add_scaled(table, term * width, gradient, 0, -rate / np.sqrt(squares[term] + 1e-12), width)

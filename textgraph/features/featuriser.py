@@ -20,7 +20,7 @@ from textgraph.text import PUNCTUATION, Keywords, Tokens
 from textgraph.text.tokens import word_counts
 
 LEARNT = ("topics", "lsa")
-SOURCES = ("tfidf", "words", "keywords", "shared-keywords", *LEARNT, "word2vec", "bilstm", "encoder")
+SOURCES = ("tfidf", "words", "keywords", "shared-keywords", *LEARNT, "word2vec", "tokens", "bilstm", "encoder")
 
 
 @dataclass
@@ -53,7 +53,8 @@ class Featuriser:
             if name in sources:
                 features[name] = projection(features[projection.source])
         if "bilstm" not in sources:
-            return Nodes(features)
+            spelt = "tokens" in sources and Sequences(tokens.ids, tokens.offsets, self.tfidf.of_words(tokens.spellings))
+            return Nodes(features, sequences=spelt or None)
         known = content & (columns[tokens.ids] >= 0)
         offsets, vectors = kept_offsets(tokens.offsets, known), self.projections["word2vec"].vectors
         return Nodes(

@@ -1,13 +1,18 @@
 """What the trainer needs of an architecture."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
+import numpy as np
+import torch
 from pydantic import Field
 from torch import Tensor, nn
 
+from textgraph.core.devices import CPU, seeded
 from textgraph.nn.batch import Batch, Inputs
 
+Module = TypeVar("Module", bound=nn.Module)
 Count = Annotated[int, Field(ge=1)]
 Size = Annotated[int, Field(ge=1, le=4096)]
 Depth = Annotated[int, Field(ge=1, le=64)]
@@ -40,3 +45,11 @@ class Network(nn.Module):
     def forward(self, x: Inputs, batch: Batch) -> Tensor:
         """Return logits, rows x classes."""
         raise NotImplementedError
+
+
+def restored(build: Callable[[], Module], weights: dict[str, np.ndarray], device: torch.device) -> Module:
+    """A saved network, ready to score."""
+    with seeded(0, CPU):  # building draws initial weights, which must not disturb the caller's generator
+        module = build()
+    module.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
+    return module.to(device).eval()

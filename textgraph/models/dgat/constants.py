@@ -55,3 +55,30 @@ GATE_SPREADS = 0.55, 0.2, 0.2, 0.2
 ATTENTION_MEANS, ATTENTION_SPREAD = (5.0, 1.0, 0.0), 1.5
 BIAS_SPREAD, MULTI_LABEL_BIAS_SPREAD = 0.15, 0.75
 UNLINKED_WEIGHT = 0.1  # of a held-out row without its links, as a new text may come
+
+# The network's first word vectors
+WORD_DIMENSIONS = 96
+CONTEXT_WINDOW, CONTEXT_WORDS, CONTEXT_TOKENS = 2, 5_000, 300_000
+CONTEXT_SMOOTHING = 0.75  # word2vec's power on a context's count
+AXES_SAMPLE = 20_000  # rows or tokens from which principal axes are found
+
+# Its shape
+MOST_WORDS = 256  # read from a text's start; the readers have the rest
+MOST_STEPS = 32  # of the BiLSTM; a longer text is read in this many runs of words
+LSTM_WIDTH, NODE_WIDTH, HEADS = 32, 64, 4
+NEIGHBOURS = 6  # a row's strongest, in each graph
+SUMMARISED, SUMMARY_SCALE = ("topics", "lsa", "encoder"), 0.5
+
+# Its training
+NETWORK_ROWS = 60_000  # a larger corpus is sampled
+BATCH_SIZE, FEWEST_BATCHES = 128, 6
+USUAL_STEPS, EPOCHS = 420, (2, 12)  # fewest and most
+WARM_UP_STEPS = 20
+LEARNING_RATE, TERM_LEARNING_RATE, ADAM_BETAS = 0.01, 0.04, (0.9, 0.98)
+DROPOUT, TOKEN_DROPOUT = 0.25, 0.25
+NETWORK_LABEL_WEIGHT = 3.0  # beside a pseudo-label's mean of 1
+FOLD_SHARE_OF_STEPS = 0.7
+
+# Its weight beside the readers: the prior's medians for them and for it, and the deviation of their logs
+BLEND_MEANS, BLEND_SPREAD = (0.7, 0.3), 0.3
+ASKED_SURENESS = 0.95, 0.98  # the readers' top probability: it is heard in full below the first, and not past the last

@@ -44,7 +44,7 @@ def held_out_evidence(
 
     If the corpus has links, they are followed by copies that have lost their links.
     """
-    parts = [(state, _as_new(corpus, state.fold.held_out, groups)) for state in states]
+    parts = [(state, as_new(corpus, state.fold.held_out, groups)) for state in states]
     if "links" in corpus.edges:
         parts += [(state, _without_links(rows, linked)) for state, rows in parts]
     heard = [
@@ -61,7 +61,7 @@ def held_out_evidence(
     return Evidence(scores, edges, beliefs, certainty_of(beliefs))
 
 
-def _as_new(corpus: Nodes, rows: np.ndarray, groups: np.ndarray) -> Nodes:
+def as_new(corpus: Nodes, rows: np.ndarray, groups: np.ndarray) -> Nodes:
     nodes = corpus.take(rows)
     for graph in nodes.edges.values():
         graph.data *= groups[graph.indices] != each_entry(graph, groups[rows])

@@ -1,4 +1,4 @@
-"""The default model, as saved: linear readers of the text, the corpus's frozen beliefs, and their fusion."""
+"""The default model, as saved: linear readers of the text, the corpus's frozen beliefs, their fusion, the network."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,7 +10,10 @@ from textgraph.core.nodes import Nodes
 from textgraph.models.base import TEXT, Attribution, Scorer
 from textgraph.models.dgat.constants import OWN_TOPIC_SHARE
 from textgraph.models.dgat.fusion import Evidence, Fused, Fusion, certainty_of
+from textgraph.models.dgat.network_channel import NetworkChannel
 from textgraph.models.svm import LinearScores
+
+NETWORK = "network"
 
 
 @dataclass
@@ -37,6 +40,7 @@ class Dgat(Scorer):
     beliefs: np.ndarray  # corpus rows x classes: the label where there is one, else the predicted probabilities
     fusion: Fusion
     linked: LinkedTopics | None
+    network: NetworkChannel | None = None
 
     def fuse(self, new: Nodes) -> Fused:
         new = self.linked.add_to(new) if self.linked else new
@@ -45,14 +49,21 @@ class Dgat(Scorer):
         return self.fusion(Evidence(scores, edges, self.beliefs, self._certainty))
 
     def logits(self, new: Nodes, device: str = "auto") -> np.ndarray:
-        return self.fuse(new).logits
+        readers = self.fuse(new).logits
+        return self.network.join(readers, new, device) if self.network else readers
 
     def attribute(self, node: Nodes, slope: np.ndarray) -> Attribution:
         """Each neighbour's own term in the logits, and each channel's gate.
 
         Occlusion would credit none of many neighbours that agree, since attention moves to those that are left.
+        The network has a share, but its neighbours send it no labels and are not credited.
         """
         fused, found = self.fuse(node), Attribution({}, {TEXT: 0.0})
+        if self.network:
+            heard, blend = float(self.network.share(fused.logits)[0, 0]), self.network.blend
+            kept = 1 + heard * (blend.linear - 1)
+            found.channels[NETWORK] = heard * blend.network / kept * float(sum(fused.gates.values())[0])
+            slope = kept * slope
         for name, gates in fused.gates.items():
             if name not in fused.attention:
                 found.channels[TEXT] += float(gates[0])

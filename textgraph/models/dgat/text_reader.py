@@ -46,11 +46,23 @@ class TextReader:
         """From the labels and the fold's pseudo-labels."""
         rows = np.setdiff1d(np.arange(len(self.rows)), state.fold.train)
         labelled = self._labelled(state, tuned.SELF_TRAINING_BALANCE)
-        logits = state.logits[self.rows[rows]] * self.settings.sharpen
-        targets, weights = pseudo_labels(logits, class_prior * self.covered, labelled.targets.sum(0))
+        targets, weights = self._pseudo_labels(state, self.rows[rows], class_prior)
         pseudo = Samples(rows, targets, self.settings.guess_cost * weights, hinge=False)
         samples = Samples.joined([labelled, self._class_names(), pseudo, self._novel()])
         return self._fit(samples, tuned.SELF_TRAINING_PASSES, weigh_terms=True)
+
+    def network_samples(self, state: FoldState, class_prior: np.ndarray | None) -> Samples:
+        """What the network learns from as a fold sees it, by corpus row. The held-out rows are left out altogether."""
+        known = self.labels.known[state.fold.train]
+        parts = [Samples(known, self.labels.targets[known], tuned.NETWORK_LABEL_WEIGHT, hinge=False)]
+        rows = np.setdiff1d(self.unlabelled, state.fold.held_out)
+        if class_prior is not None and self.settings.rounds and len(rows):
+            parts.append(Samples(rows, *self._pseudo_labels(state, rows, class_prior), hinge=False))
+        return Samples.joined(parts)
+
+    def _pseudo_labels(self, state: FoldState, rows: np.ndarray, prior: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        counts = self.labels.targets[self.labels.known[state.fold.train]].sum(0)
+        return pseudo_labels(state.logits[rows] * self.settings.sharpen, prior * self.covered, counts)
 
     def _fit(self, samples: Samples, passes: int, weigh_terms: bool) -> LinearScores:
         variances_of = label_variances if self.label_sets else shared_variances

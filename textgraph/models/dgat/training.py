@@ -21,7 +21,7 @@ from textgraph.models import linear
 from textgraph.models.base import Fitted
 from textgraph.models.dgat.class_prior import estimate_prior
 from textgraph.models.dgat.constants import PRIOR_ROWS, Settings
-from textgraph.models.dgat.fold_state import FoldState, held_out_evidence
+from textgraph.models.dgat.fold_state import FoldState, as_new, held_out_evidence
 from textgraph.models.dgat.fusion import Evidence
 from textgraph.models.dgat.fusion_training import FusionObjective
 from textgraph.models.dgat.scorer import Dgat, LinkedTopics
@@ -39,7 +39,7 @@ def fit(recipe: Recipe, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
     chosen = settings(Settings, recipe.model, "[model]")
     labels = labels if chosen.validation else replace(labels, validation=None)
     sparse, dense = linear.sparse_source(recipe), linear.dense_sources(recipe, corpus)
-    corpus, linked = Nodes(corpus.features, _graphs(recipe, corpus)), None
+    corpus, linked = replace(corpus, edges=_graphs(recipe, corpus)), None
     if "links" in corpus.edges and "topics" in dense:
         linked = LinkedTopics(corpus.features["topics"].astype(np.float16))
         corpus, dense = linked.add_to(corpus), [*dense, "linked"]
@@ -81,8 +81,9 @@ def fit(recipe: Recipe, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
     fused = fusion(whole.evidence(corpus))
     total = sum(fused.gates.values())
     attention = ", ".join(f"{name} {(gate / total).mean():.0%}" for name, gate in fused.gates.items())
-    return Fitted(
-        Dgat(whole.readers, whole.beliefs, fusion, linked),
+    scorer = Dgat(whole.readers, whole.beliefs, fusion, linked)
+    fitted = Fitted(
+        scorer,
         fused.logits,
         held_out,
         _cross_fitted(objective, evidence, truth, sample_weight, labels.groups[held_out]),
@@ -90,6 +91,19 @@ def fit(recipe: Recipe, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
         [f"Attention: {attention}."],
         linear.as_logits(evidence.scores["lexical"][: len(held_out)]),
     )
+    if "tokens" not in recipe.features or corpus.sequences is None or not corpus.sequences.vectors.nnz:
+        return fitted
+    # 5. Teach the network, and weigh it on the first fold's held-out rows (network_training).
+    from textgraph.models.dgat.network_training import HeldOut, fit_network
+
+    first = slice(len(states[0].fold.held_out))
+    new = as_new(corpus, held_out[first], labels.groups)
+    samples = text.network_samples(states[0], class_prior), text.network_samples(whole, class_prior)
+    exam = HeldOut(new, fitted.held_out_logits[first], truth[first], sample_weight[first])
+    scorer.network, fitted.held_out_logits[first] = fit_network(corpus, labels, samples, exam, run)
+    fitted.corpus_logits = scorer.network.join(fused.logits, corpus, run.device)
+    fitted.notes.append(f"Where those are unsure, the network has {scorer.network.blend.network_share:.0%} of the say.")
+    return fitted
 
 
 def _graphs(recipe: Recipe, corpus: Nodes) -> dict[str, csr_array]:

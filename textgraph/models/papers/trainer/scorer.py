@@ -7,13 +7,14 @@ import numpy as np
 import torch
 from scipy.sparse import csr_array, hstack
 
-from textgraph.core.devices import CPU, choose_device, seeded
+from textgraph.core.devices import choose_device
 from textgraph.core.errors import TextGraphError
 from textgraph.core.nodes import Nodes
 from textgraph.models.base import Scorer
 from textgraph.models.papers.trainer.network_spec import Classifier, NetworkSpec
 from textgraph.models.papers.trainer.subgraphs import as_graph, unweighted
 from textgraph.nn.batch import Batch, NewBatch
+from textgraph.nn.network import restored
 
 
 @dataclass
@@ -50,10 +51,7 @@ class NeuralScorer(Scorer):
 
     def _model(self, device: torch.device) -> Classifier:
         if device not in self._models:
-            with seeded(0, CPU):  # building draws initial weights, which must not disturb the caller's generator
-                model = Classifier(self.spec)
-            model.load_state_dict({name: torch.tensor(array) for name, array in self.weights.items()})
-            self._models[device] = model.to(device).eval()
+            self._models[device] = restored(lambda: Classifier(self.spec), self.weights, device)
         return self._models[device]
 
     def _batch(self, new: Nodes, device: torch.device) -> NewBatch:

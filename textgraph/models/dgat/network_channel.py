@@ -1,0 +1,91 @@
+"""The network, as saved. It is asked only where the readers are unsure, and torch is imported only then."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from textgraph.core.jit import spans
+from textgraph.core.linalg import floats, probabilities, row_dots
+from textgraph.core.nodes import Nodes
+from textgraph.graphs.neighbours import strongest
+from textgraph.models.blend import Blend
+from textgraph.models.dgat import constants as tuned
+
+if TYPE_CHECKING:
+    from textgraph.models.dgat.network import Rows
+
+_ROWS_A_PASS = 512
+
+
+@dataclass
+class NetworkChannel:
+    shape: dict[str, int]  # the arguments of `Network`
+    weights: dict[str, np.ndarray]
+    table: np.ndarray  # float16, terms x dimensions
+    axes: dict[str, np.ndarray]  # for each dense source, summary width x its own
+    summaries: np.ndarray  # float16: the corpus rows'
+    graphs: tuple[str, ...]
+    multi: bool
+    blend: Blend
+    sureness: tuple[float, float] = tuned.ASKED_SURENESS
+    neighbours: int = tuned.NEIGHBOURS
+    most_words: int = tuned.MOST_WORDS
+    most_steps: int = tuned.MOST_STEPS
+
+    def join(self, readers: np.ndarray, nodes: Nodes, device: str) -> np.ndarray:
+        """The final logits, given the fused readers' for the same rows."""
+        share, network = self.share(readers), np.zeros_like(readers)
+        if len(asked := np.flatnonzero(share)):
+            network[asked] = self.logits(self.read(nodes, asked), device)
+        return self.blend(readers, network, share)
+
+    def share(self, readers: np.ndarray) -> np.ndarray:
+        """Rows x 1: how far the network is heard. It fades out, so that no rounding can switch it on or off."""
+        chances = probabilities(readers, self.multi)
+        sure = np.maximum(chances, 1 - chances).prod(1) if self.multi else chances.max(1)
+        return floats(np.interp(sure, self.sureness, (1, 0))[:, None])
+
+    def read(self, nodes: Nodes, rows: np.ndarray) -> "Rows":
+        from textgraph.models.dgat.network import Rows
+
+        if nodes.sequences is None:
+            raise ValueError("the network needs the rows' tokens")
+        edges = [strongest(nodes.edges[name][rows], self.neighbours) for name in self.graphs]
+        return Rows(nodes.sequences.take(rows, self.most_words), summarise(nodes, rows, self.axes), edges)
+
+    def logits(self, rows: "Rows", device: str) -> np.ndarray:
+        """The network's own."""
+        import torch
+
+        from textgraph.core.devices import choose_device
+        from textgraph.models.dgat.network import Inputs
+
+        place, order = choose_device(device), np.argsort(np.diff(rows.words.offsets), kind="stable")
+        logits = np.empty((len(order), self.shape["classes"]), np.float32)
+        with torch.no_grad():
+            for span in spans(len(order), _ROWS_A_PASS):
+                inputs = Inputs(rows.take(order[span]), self._table, self.summaries, self.most_steps, place)
+                logits[order[span]] = self._network(place)(inputs).cpu().numpy()
+        return logits
+
+    @cached_property
+    def _table(self) -> np.ndarray:
+        return floats(self.table)
+
+    @cached_property
+    def _networks(self) -> dict[Any, Any]:
+        return {}
+
+    def _network(self, device: Any) -> Any:
+        from textgraph.models.dgat.network import Network
+        from textgraph.nn.network import restored
+
+        if device not in self._networks:
+            self._networks[device] = restored(lambda: Network(**self.shape), self.weights, device)
+        return self._networks[device]
+
+
+def summarise(nodes: Nodes, rows: np.ndarray, axes: dict[str, np.ndarray]) -> np.ndarray:
+    return floats(np.sum([row_dots(nodes.features[source][rows], part) for source, part in axes.items()], 0))
