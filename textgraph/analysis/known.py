@@ -27,7 +27,7 @@ def corpus_predictions(model: Model, rows: Sequence[int]) -> list[str]:
 
 
 def corpus_classes(build: Build, model: Model | None) -> tuple[list[Labels], np.ndarray | None]:
-    """Each row's labels. A model of this very build adds its predictions, and each row's chance of being in no class."""
+    """Each row's labels. A model of this very build adds predictions, and each row's chance of being in no class."""
     given, labelled = build.labels.indicator(), build.labels.labelled
     if model is None or model.record.build_stamp != build.stamp:
         return build.labels.space.decode(given), None

@@ -58,7 +58,7 @@ def _weighted(rows: Values, values: WordIndex, idf: np.ndarray) -> csr_array:
 
 
 def topical_links(rows: Values, words: csr_array) -> csr_array:
-    """The edges of those columns whose linked texts share more words than chance gives. Only they should teach topics."""
+    """The edges of the columns whose linked texts share more words than by chance. Only those should teach topics."""
     edges = csr_array((len(rows), len(rows)), dtype=np.float32)
     for column in sorted({value.partition(": ")[0] for row in rows for value in row}):
         own = SharedValues.fit([[value for value in row if value.startswith(f"{column}: ")] for row in rows])[1]

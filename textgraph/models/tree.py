@@ -62,10 +62,11 @@ def fit_tree(recipe: Recipe, corpus: Nodes, labels: Supervision, space: LabelSpa
     columns, names = np.eye(len(space), dtype=bool)[:, leaves], labels.class_names and labels.class_names.take(leaves)
     last = fit_model(recipe, corpus, replace(projected(labels, columns), class_names=names), run)
     fits, spreads = {str(space.depth): last}, {str(space.depth): columns.T.astype(np.float32)}
+    plain = replace(recipe, features=tuple(source for source in recipe.features if source != "tokens"))
     # A network holds out too few rows for two levels to have many in common.
     for level, (nodes, under) in enumerate([] if architecture(recipe.architecture).network else levels_of(space), 1):
         if len(nodes) > 1:
-            fits[str(level)] = fit_model(recipe, corpus, projected(labels, under), replace(run, hold_out_all=True))
+            fits[str(level)] = fit_model(plain, corpus, projected(labels, under), replace(run, hold_out_all=True))
             spreads[str(level)] = under.T.astype(np.float32)
     rows = last.held_out[np.all([np.isin(last.held_out, fit.held_out) for fit in fits.values()], 0)]
     places = {

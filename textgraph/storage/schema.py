@@ -17,8 +17,8 @@ SCHEMA = {
     ),
     "model": (
         "pipeline.model:Model",
-        "name space stages sources linkers uses_links hubs shared_values scorer calibration review columns record label_type "
-        "label_columns novelty levels",
+        "name space stages sources linkers uses_links hubs shared_values scorer calibration review columns record "
+        "label_type label_columns novelty levels",
     ),
     "record": (
         "pipeline.model:Record",
@@ -64,7 +64,13 @@ SCHEMA = {
     "tree": ("models.tree:TreeScorer", "scorers spreads"),
     "linear-scores": ("models.svm:LinearScores", "sparse_source term_weights dense_weights bias"),
     "linear": ("models.linear:Linear", "scores sharpness"),
-    "dgat": ("models.dgat.scorer:Dgat", "readers beliefs fusion linked"),
+    "dgat": ("models.dgat.scorer:Dgat", "readers beliefs fusion linked network"),
+    "network-channel": (
+        "models.dgat.network_channel:NetworkChannel",
+        "shape weights table axes summaries graphs multi blend sureness neighbours most_words most_steps",
+    ),
+    "blend": ("models.blend:Blend", "linear network"),
+    "assisted": ("models.papers.trainer.assisted:Assisted", "network linear blend"),
     "linked-topics": ("models.dgat.scorer:LinkedTopics", "corpus_topics own_share"),
     "fusion": ("models.dgat.fusion:Fusion", "sharpness gates attention bias"),
     "neural-scorer": ("models.papers.trainer.scorer:NeuralScorer", "blueprint=spec weights states corpus_size"),
