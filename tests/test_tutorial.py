@@ -18,10 +18,11 @@ from tests.toy_corpora import read_table
 CHECKOUT = Path(__file__).parent.parent
 
 
-def fill_in(path, truth):
+def fill_in(path, column, truth, count):
     workbook = openpyxl.load_workbook(path)
-    for identifier, _, label in workbook.active.iter_rows(min_row=2, max_col=3):
-        label.value = truth[identifier.value]
+    header, *rows = workbook.active.iter_rows()
+    for row in rows[:count]:
+        row[[cell.value for cell in header].index(column)].value = truth[row[0].value]
     workbook.save(path)
 
 
@@ -41,10 +42,11 @@ def test_the_tutorial(samples, tmp_path):
         result = subprocess.run(step, capture_output=True, encoding="utf-8", **shell)
         assert result.returncode == 0, result.stderr
         printed += result.stdout
-        if " suggest " in step:
-            fill_in(tmp_path / step.split()[-1], truth)
+        if "--output topics/" in step:
+            fill_in(tmp_path / step.split()[-1], "label" if " suggest " in step else "corrected", truth, 150)
     assert "Rows: 695 (0 labelled" in printed and printed.count("reused") == 2 and "Label: 垃圾" in printed
-    assert openpyxl.load_workbook(tmp_path / "sorted.xlsx").active.max_row == 13
+    assert "no way to measure itself" in printed and "previous" in printed
+    assert openpyxl.load_workbook(tmp_path / "new-sorted.xlsx").active.max_row == 13
 
     server = subprocess.Popen(f"exec {serve}", stderr=subprocess.DEVNULL, **shell)
     try:

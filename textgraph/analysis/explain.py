@@ -35,7 +35,7 @@ class Neighbour:
     id: str
     label: str  # "" if the corpus gave it none
     predicted: str
-    graphs: list[str]
+    graphs: list[str]  # and the values of link columns that it shares
     effect: float  # the log odds that it lends the label
     text: str | None  # its start; None where the build no longer has it
 
@@ -65,10 +65,10 @@ class Explainer:
     texts: Mapping[int, tuple[str, str]] = field(default_factory=dict)  # see `corpus_texts`
     device: str = "auto"
 
-    def __call__(self, text: str, links: Sequence[str] = (), top: int = 5) -> Explanation:
-        """Name at most `top` words and as many neighbours. `links` are corpus ids."""
+    def __call__(self, text: str, links: Sequence[str] = (), top: int = 5, values: Sequence[str] = ()) -> Explanation:
+        """Name up to `top` words and neighbours. `links` are corpus ids, `values` its link columns'."""
         limits.check_size("The text", len(text), limits.MAX_TEXT_CHARS, "characters")
-        model, edges = self.model, links_by_id(self.model, [links])
+        model, edges = self.model, self.model.with_values(links_by_id(self.model, [links]), [values])
         predictions = model.predict([text], edges, self.device)
         verdict = predictions.labels[0], float(predictions.confidence[0]), predictions.review[0]
         if not predictions.labels[0]:
@@ -89,13 +89,14 @@ class Explainer:
             words=[Word(word, losses[word]) for word in _strongest(losses, top)],
             words_against=[Word(word, losses[word]) for word in against],
             words_untried=len(distinct_words(tokens)) - len(losses),
-            neighbours=[self._neighbour(row, effects[row], node, graphs) for row in _strongest(effects, top)],
+            neighbours=[self._neighbour(row, effects[row], node, graphs, values) for row in _strongest(effects, top)],
             channels=_shares(found.channels),
         )
 
-    def _neighbour(self, row: int, effect: float, node: Nodes, graphs: list[str]) -> Neighbour:
+    def _neighbour(self, row: int, effect: float, node: Nodes, graphs: list[str], values: Sequence[str]) -> Neighbour:
         record, [predicted] = self.model.record, corpus_predictions(self.model, [row])
         joining = [name for name in graphs if row in node.edges[name].indices]
+        joining += self.model.shared_values.shared(values, row) if self.model.shared_values else []
         (row_id, text), [label] = self.texts.get(row, (record.ids[row], None)), record.labels.take([row]).cells()
         return Neighbour(row_id, label, predicted, joining, effect, text and opening(text))
 

@@ -8,6 +8,7 @@ import numpy as np
 from textgraph.core.linalg import probabilities, row_dots
 from textgraph.models.metrics import decide
 
+_UNMEASURED_SCALE = 0.5  # with nothing held out, better too modest than too sure
 _RARE = 0.2  # of an even share
 _MOSTLY_MISSED = 0.5
 
@@ -45,7 +46,7 @@ class Calibration:
 
 def calibrate(logits: np.ndarray, truth: np.ndarray, weights: np.ndarray, multi: bool) -> Calibration:
     if not len(logits):
-        return Calibration(multi)
+        return Calibration(multi, _UNMEASURED_SCALE)
 
     def of_classes(calibration: Calibration) -> float:
         chances = calibration(logits).probabilities

@@ -7,7 +7,7 @@ import numpy as np
 from textgraph.core.linalg import softmax
 
 _SINKHORN_STEPS = 30
-_UNFAIR_SAMPLE = 0.1  # of the error rate: a standard deviation that more held-out rows would not shrink
+_UNFAIR_SAMPLE = 0.09  # of the error rate: a standard deviation that more held-out rows would not shrink
 
 
 @dataclass
@@ -43,13 +43,13 @@ def effective_rows(sample_weight: np.ndarray) -> float:
     return float(sample_weight.sum() ** 2 / (sample_weight @ sample_weight))
 
 
-def margin_of_error(accuracy: float, rows: float, unlabelled: float = 0.0) -> float:
+def margin_of_error(accuracy: float, rows: float) -> float:
     """Half of a 95% interval (Agresti and Coull), in points.
 
-    The larger the `unlabelled` share of the corpus, the less sure it is that the labelled rows are like the others.
+    It is widened, since the folds learn from fewer labels than the model, and labelled rows are seldom a fair sample.
     """
     error = 1 - (rows * accuracy / 100 + 2) / (rows + 4)
-    return 196 * float(np.hypot(np.sqrt(error * (1 - error) / (rows + 4)), _UNFAIR_SAMPLE * error * unlabelled))
+    return 196 * float(np.hypot(np.sqrt(error * (1 - error) / (rows + 4)), _UNFAIR_SAMPLE * error))
 
 
 def decide(logits: np.ndarray, multi: bool) -> np.ndarray:

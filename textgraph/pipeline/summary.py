@@ -68,10 +68,7 @@ def _held_out_pairs(model: Model) -> list[tuple[np.ndarray, np.ndarray]]:
 
 
 def held_out_margin(model: Model, accuracy: float) -> float:
-    record = model.record
-    known = (1 - record.novelty).sum()
-    unlabelled = 1 - min(1, record.labels.labelled.sum() / known)
-    return margin_of_error(accuracy, effective_rows(record.sample_weight), unlabelled)
+    return margin_of_error(accuracy, effective_rows(model.record.sample_weight))
 
 
 def describe_training(model: Model) -> Iterator[str]:
