@@ -1,6 +1,7 @@
 """Which rows a person should look at, so that the others are as often right as was promised."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -55,15 +56,22 @@ class Trial:
     sample_weight: np.ndarray
 
 
+def familiarity_norms(corpus: np.ndarray) -> dict[str, Any]:
+    """The fields of a policy that come from how familiar the corpus's own rows are."""
+    return {
+        "least_familiar": max(float(np.quantile(corpus, _UNFAMILIAR_SHARE)), _LEAST_FAMILIAR),
+        "usual_familiarity": (float(corpus.mean()), max(float(corpus.std()), _LEAST_SPREAD)),
+    }
+
+
 def fit_review(trial: Trial, familiarity: np.ndarray, uncovered: float, precision: float) -> ReviewPolicy:
     """Set the lowest threshold that keeps the promise. `familiarity` and the `uncovered` share are the corpus's."""
-    least_familiar = max(float(np.quantile(familiarity, _UNFAMILIAR_SHARE)), _LEAST_FAMILIAR)
-    usual = float(familiarity.mean()), max(float(familiarity.std()), _LEAST_SPREAD)
+    norms = familiarity_norms(familiarity)
     if len(trial.right) <= _FEWEST_HELD_OUT:  # nothing shows that any confidence can be trusted
-        return ReviewPolicy(np.inf, least_familiar, precision, None, usual)
+        return ReviewPolicy(np.inf, precision=precision, **norms)
     rows = effective_rows(trial.sample_weight)
     needed = precision + (1 - precision) * (_FEWEST_HELD_OUT / len(trial.right)) ** _CAUTION_DECAY
-    policy = ReviewPolicy(needed, least_familiar, precision, 0.0, usual)
+    policy = ReviewPolicy(needed, precision=precision, accepted=0.0, **norms)
     confidence = policy.confidence(trial.among_classes, trial.novelty, trial.familiarity)
     order = np.argsort(-confidence, kind="stable")
     # A few rows' luck would make the threshold swing, so with few their calibrated chances stand in for it.

@@ -1,0 +1,96 @@
+"""A model small enough to hand over: a linear student of a trained one, with nothing about any row and no rare word."""
+
+from dataclasses import fields, replace
+
+import numpy as np
+
+from textgraph.core.jit import spans
+from textgraph.core.nodes import Nodes
+from textgraph.core.run import Run
+from textgraph.features.featuriser import Featuriser
+from textgraph.features.tfidf import Tfidf
+from textgraph.features.words import Vocabulary
+from textgraph.models.linear import Linear
+from textgraph.models.review import familiarity_norms
+from textgraph.models.svm import DesignMatrix, Samples
+from textgraph.pipeline.build import Build
+from textgraph.pipeline.classify import BATCH_ROWS
+from textgraph.pipeline.model import Model
+from textgraph.pipeline.stages import Stages
+from textgraph.text import KeywordExtractor
+from textgraph.text.word_index import WordIndex
+
+_FEWEST_TEXTS = 3  # distinct ones, that must have a term
+_MOST_WEIGHTS, _FEWEST_TERMS = 400_000, 20_000  # terms x classes; and terms, however many classes there are
+_EXAMPLES, _EXAMPLE_CHARS = 60_000, 12_000_000
+_COST, _PASSES = 1.0, 4
+
+
+def distilled(build: Build, model: Model, run: Run) -> Model:
+    """The student regresses the model's logits and its novelty score, so it keeps the calibration and the thresholds."""
+    analysis = build.analysis
+    tokens = analysis.tokens.take(np.unique(analysis.groups))
+    tfidf = _commonest(Tfidf.fit(tokens), max(_MOST_WEIGHTS // len(model.space), _FEWEST_TERMS))
+    no_words = Vocabulary(WordIndex(np.zeros(0, np.uint64)), np.zeros(0, np.float32))
+    stages = Stages(
+        model.stages.tokenizer, _without_rare_words(KeywordExtractor.fit(tokens)), Featuriser(no_words, tfidf)
+    )
+
+    texts, parts, answers = _spliced(build.texts, np.random.default_rng(run.seed)), [], []
+    for rows in spans(len(texts), BATCH_ROWS):
+        run.progress("Asking the model", rows.start / len(texts))
+        nodes = model.featurise(texts[rows], None, run.device).nodes
+        novelty = model.novelty.reader(nodes) if model.novelty else np.zeros((len(nodes), 1))
+        answers.append(np.hstack([model.scorer.logits(nodes, run.device), novelty]))
+        parts.append((Nodes({"tfidf": tfidf(model.stages.tokenizer(texts[rows]))}), np.arange(len(nodes))))
+    targets = np.vstack(answers, dtype=np.float32)
+    samples = Samples(np.arange(len(targets)), targets - targets.mean(0), _COST, hinge=False)
+    student = DesignMatrix(parts, "tfidf", {}, bias=0.3).fit(samples, 0, _PASSES, run.seed)
+    bias = student.bias + targets.mean(0)
+    classes = replace(student, term_weights=student.term_weights[:, :-1].copy(), bias=bias[:-1] + 0.5)
+    novelty_reader = replace(student, term_weights=student.term_weights[:, -1:].copy(), bias=bias[-1:])
+
+    norms = familiarity_norms(stages.featurise_tokens(tokens, [], None, np.ones(len(tokens), int)).familiarity)
+    by_row = {part.name: getattr(model.record, part.name) for part in fields(model.record)}
+    emptied = {name: value[:0] for name, value in by_row.items() if isinstance(value, np.ndarray | list)}
+    return replace(
+        model,
+        stages=stages,
+        sources=["tfidf"],
+        linkers={},
+        uses_links=False,
+        hubs=np.arange(0),
+        shared_values=None,
+        scorer=Linear(classes, sharpness=1),
+        review=replace(model.review, **norms),
+        levels={depth: replace(policy, **norms) for depth, policy in model.levels.items()},
+        columns=replace(model.columns, links=(), link_separators=()),
+        record=replace(model.record, **emptied, labels=model.record.labels.take([]), build_stamp=""),
+        novelty=model.novelty and replace(model.novelty, reader=novelty_reader),
+    )
+
+
+def _commonest(tfidf: Tfidf, most: int) -> Tfidf:
+    fewest = max(_FEWEST_TEXTS, int(np.sort(tfidf.counts)[:-most].max(initial=0)) + 1)
+    kept = tfidf.counts >= fewest
+    return replace(
+        tfidf, terms=tfidf.terms[kept], whole=tfidf.whole[kept], counts=tfidf.counts[kept], fewest_rows=fewest
+    )
+
+
+def _without_rare_words(extractor: KeywordExtractor) -> KeywordExtractor:
+    kept = extractor.document_counts >= _FEWEST_TEXTS
+    return replace(
+        extractor, words=WordIndex(extractor.words.hashes[kept]), document_counts=extractor.document_counts[kept]
+    )
+
+
+def _spliced(texts: list[str], random: np.random.Generator) -> list[str]:
+    """The corpus's texts, then the start of one joined to the end of another, to show what each part of them counts."""
+    count = int(min(_EXAMPLES, _EXAMPLE_CHARS * len(texts) / max(sum(map(len, texts)), 1)))
+    whole = [texts[row] for row in random.permutation(len(texts))[: count // 2]]
+    pairs, cuts = random.integers(len(texts), size=(count - len(whole), 2)), random.random(count - len(whole))
+    return whole + [
+        f"{texts[first][: int(cut * len(texts[first]))]} {texts[second][int(cut * len(texts[second])) :]}"
+        for (first, second), cut in zip(pairs.tolist(), cuts.tolist(), strict=True)
+    ]
