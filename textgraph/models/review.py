@@ -17,7 +17,10 @@ _UNFAMILIAR_SHARE, _LEAST_FAMILIAR = 0.01, 0.25  # of the corpus's own rows; of 
 # less of a text is known: a factor at the usual familiarity, and its growth for each standard deviation below that.
 _UNSEEN_ODDS, _UNSEEN_GROWTH, _UNSEEN_RANGE = 0.15, 1.3, (-1, 3)
 _LEAST_SPREAD = 0.03
-_LEAST_THRESHOLD = 0.5
+# The threshold is never further below the promise than this. Uncovered rows gather among the middling answers, so it
+# narrows as their share grows.
+_SLACKS, _SLACK_SHARES = (0.25, 0.08), (0.02, 0.1)
+_FEWEST_PASSING = 10  # held-out rows; fewer show nothing
 _TRUSTED_ROWS = 500  # with this many held out, how often they were right counts as much as their calibrated chances
 _FEWEST_HELD_OUT, _CAUTION_DECAY = 30, 1.5  # at this many no error is allowed; the allowance returns with this power
 
@@ -66,21 +69,21 @@ def familiarity_norms(corpus: np.ndarray) -> dict[str, Any]:
 
 def fit_review(trial: Trial, familiarity: np.ndarray, uncovered: float, precision: float) -> ReviewPolicy:
     """Set the lowest threshold that keeps the promise. `familiarity` and the `uncovered` share are the corpus's."""
-    norms = familiarity_norms(familiarity)
+    policy = ReviewPolicy(np.inf, precision=precision, **familiarity_norms(familiarity))  # which passes nothing
     if len(trial.right) <= _FEWEST_HELD_OUT:  # nothing shows that any confidence can be trusted
-        return ReviewPolicy(np.inf, precision=precision, **norms)
+        return policy
     rows = effective_rows(trial.sample_weight)
     needed = precision + (1 - precision) * (_FEWEST_HELD_OUT / len(trial.right)) ** _CAUTION_DECAY
-    policy = ReviewPolicy(needed, precision=precision, accepted=0.0, **norms)
     confidence = policy.confidence(trial.among_classes, trial.novelty, trial.familiarity)
     order = np.argsort(-confidence, kind="stable")
     # A few rows' luck would make the threshold swing, so with few their calibrated chances stand in for it.
     luck = rows / (rows + _TRUSTED_ROWS) * (trial.right - trial.among_classes) * (1 - trial.novelty)
     arriving = (trial.sample_weight / np.maximum(1 - trial.novelty, 1e-3))[order]
     kept = np.cumsum(arriving * (confidence + luck)[order]) >= needed * np.cumsum(arriving)
-    if not len(passing := np.flatnonzero(kept & (confidence[order] >= _LEAST_THRESHOLD))):
-        return replace(policy, threshold=max(needed, confidence.max()))
-    last = passing[-1]
-    threshold = _LEAST_THRESHOLD if last + 1 == (confidence >= _LEAST_THRESHOLD).sum() else confidence[order[last]]
-    accepted = (1 - uncovered) * arriving[: last + 1].sum() / trial.sample_weight.sum()
+    least = precision - float(np.interp(uncovered, _SLACK_SHARES, _SLACKS))
+    count = np.flatnonzero(kept & (confidence[order] >= least)).max(initial=-1) + 1
+    if count < _FEWEST_PASSING:
+        return policy
+    threshold = least if count == (confidence >= least).sum() else confidence[order[count - 1]]
+    accepted = (1 - uncovered) * arriving[:count].sum() / trial.sample_weight.sum()
     return replace(policy, threshold=float(threshold), accepted=min(float(accepted), 1 - _UNFAMILIAR_SHARE))

@@ -27,7 +27,7 @@ _COST, _PASSES = 1.0, 4
 
 
 def distilled(build: Build, model: Model, run: Run) -> Model:
-    """The student regresses the model's logits and its novelty score, so it keeps the calibration and the thresholds."""
+    """The student regresses the model's logits and novelty score, so the calibration and thresholds carry over."""
     analysis = build.analysis
     tokens = analysis.tokens.take(np.unique(analysis.groups))
     tfidf = _commonest(Tfidf.fit(tokens), max(_MOST_WEIGHTS // len(model.space), _FEWEST_TERMS))

@@ -110,10 +110,8 @@ def describe_caveats(model: Model) -> Iterator[str]:
             yield f"Mostly missed, so their rows may pass under another label: {found}"
         yield from _describe_coverage(model, ours.accuracy)
     promise = f"at {100 * policy.precision:g}% precision"
-    if policy.threshold > 1:
-        yield f"Too few rows could be held out to trust any answer {promise}, so every row goes to review."
-    elif not policy.accepted:
-        yield f"Few rows if any could pass unchecked {promise}: review takes a confidence under {policy.threshold:.2f}."
+    if not policy.accepted:
+        yield f"Too few held-out rows were sure enough to pass any {promise}, so every row goes to review."
     else:
         whose = "the rows like the labelled ones" if _is_another_kind(model) else "rows"
         share = min(1, policy.accepted / (1 - record.novelty.mean())) if _is_another_kind(model) else policy.accepted
