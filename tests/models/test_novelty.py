@@ -25,7 +25,7 @@ def test_the_novel_share_is_recovered_from_scores(share):
     random = np.random.default_rng(0)
     novel = random.random(20_000) < share
     scores, labelled = 4 * novel + random.normal(size=20_000), ~novel & (random.random(20_000) < 0.03)
-    chances = np.interp(scores, *novelty_curve(scores, np.ones(20_000), 1.0 * labelled))
+    chances = np.interp(scores, *novelty_curve(scores, np.ones(20_000), 1.0 * labelled, classes=4))
     assert chances.mean() == pytest.approx(share, abs=0.06)
 
 

@@ -19,7 +19,7 @@ _UNSEEN_ODDS, _UNSEEN_GROWTH, _UNSEEN_RANGE = 0.15, 1.3, (-1, 3)
 _LEAST_SPREAD = 0.03
 # The threshold is never further below the promise than this. Uncovered rows gather among the middling answers, so it
 # narrows as their share grows.
-_SLACKS, _SLACK_SHARES = (0.25, 0.08), (0.02, 0.1)
+_SLACKS, _SLACK_SHARES = (0.3, 0.08), (0.02, 0.1)
 _FEWEST_PASSING = 10  # held-out rows; fewer show nothing
 _TRUSTED_ROWS = 500  # with this many held out, how often they were right counts as much as their calibrated chances
 _FEWEST_HELD_OUT, _CAUTION_DECAY = 30, 1.5  # at this many no error is allowed; the allowance returns with this power
@@ -67,8 +67,13 @@ def familiarity_norms(corpus: np.ndarray) -> dict[str, Any]:
     }
 
 
-def fit_review(trial: Trial, familiarity: np.ndarray, uncovered: float, precision: float) -> ReviewPolicy:
-    """Set the lowest threshold that keeps the promise. `familiarity` and the `uncovered` share are the corpus's."""
+def fit_review(
+    trial: Trial, familiarity: np.ndarray, uncovered: float, precision: float, unlabelled: float = 1
+) -> ReviewPolicy:
+    """Set the lowest threshold that keeps the promise. `familiarity` and the `uncovered` share are the corpus's.
+
+    `unlabelled` is the share of its covered rows that have no label. With none, the uncovered ones are plain to see.
+    """
     policy = ReviewPolicy(np.inf, precision=precision, **familiarity_norms(familiarity))  # which passes nothing
     if len(trial.right) <= _FEWEST_HELD_OUT:  # nothing shows that any confidence can be trusted
         return policy
@@ -80,7 +85,7 @@ def fit_review(trial: Trial, familiarity: np.ndarray, uncovered: float, precisio
     luck = rows / (rows + _TRUSTED_ROWS) * (trial.right - trial.among_classes) * (1 - trial.novelty)
     arriving = (trial.sample_weight / np.maximum(1 - trial.novelty, 1e-3))[order]
     kept = np.cumsum(arriving * (confidence + luck)[order]) >= needed * np.cumsum(arriving)
-    least = precision - float(np.interp(uncovered, _SLACK_SHARES, _SLACKS))
+    least = precision - float(np.interp(uncovered * unlabelled, _SLACK_SHARES, _SLACKS))
     count = np.flatnonzero(kept & (confidence[order] >= least)).max(initial=-1) + 1
     if count < _FEWEST_PASSING:
         return policy

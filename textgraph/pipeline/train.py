@@ -82,7 +82,8 @@ def train(build: Build, recipe: Recipe, run: Run, precision: float = PRECISION) 
     decisions = calibration(fitted.held_out_logits)
     right = (decisions.chosen == truth).all(1)
     trial = Trial(decisions.confidence, right, coverage.novelty[rows], prepared.familiarity[rows], weights)
-    review = fit_review(trial, prepared.familiarity, float(coverage.novelty.mean()), precision)
+    unlabelled = max(0, 1 - len(labels.known) / (1 - coverage.novelty).sum())
+    review = fit_review(trial, prepared.familiarity, float(coverage.novelty.mean()), precision, unlabelled)
     record = Record(
         ids=pseudonyms(build.ids),
         digests=build.digests,

@@ -73,7 +73,7 @@ def fit_coverage(corpus: Nodes, labels: Supervision, seed: int) -> Coverage:
     for _ in range(2):
         readers = in_threads(learn, [(fold, coverages[fold], share) for fold in range(_FOLDS)])
         scores = np.array([reader(nodes)[:, 0] for reader in readers])
-        curve = novelty_curve(scores[held_out], weights, label_weights)
+        curve = novelty_curve(scores[held_out], weights, label_weights, int(targets.any(0).sum()))
         novelty = np.interp(scores[held_out], *curve)
         unlabelled_share = min(1, novelty @ weights / weights[~labelled].sum())
         coverages, share = np.array([-standardised(some) for some in scores]), max(unlabelled_share, _LEAST_SHARE)

@@ -16,9 +16,13 @@ _NOTHING_NOVEL = 0.3  # the prior chance that the labels name every class
 # No fit can show novel rows that score just like known ones. They are likelier the more rows are novel, and the more
 # the labelled rows' scores overlap theirs.
 _HIDDEN = 1.3
+# Among many classes a missing one is small, and has a near neighbour, so more are missed: a factor on the odds.
+_MANY_CLASSES, _UNDERCOUNT = (20, 50), (1.0, 2.5)
 
 
-def novelty_curve(scores: np.ndarray, weights: np.ndarray, label_weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def novelty_curve(
+    scores: np.ndarray, weights: np.ndarray, label_weights: np.ndarray, classes: int
+) -> tuple[np.ndarray, np.ndarray]:
     """Return rising scores, and the chance of being novel at each.
 
     A row stands for `weights` corpus rows. A label weighs the inverse of its class's labelling rate, and no label 0.
@@ -36,8 +40,9 @@ def novelty_curve(scores: np.ndarray, weights: np.ndarray, label_weights: np.nda
     chances = 1 - softmax(np.log(prior) + likelihood) @ known
 
     share, overlap = np.average(chances, weights=rows), np.average(chances, weights=labels)
-    chances = expit(_log_odds(share) + _SHARPEN * (_log_odds(chances) - _log_odds(share)))
     unlabelled = 1 - min(1, weights[label_weights > 0].sum() / ((1 - share) * weights.sum()))  # of the known rows
+    undercount = unlabelled * np.log(np.interp(classes, _MANY_CLASSES, _UNDERCOUNT))
+    chances = expit(_log_odds(share) + _SHARPEN * (_log_odds(chances) - _log_odds(share)) + undercount)
     return knots, chances.clip(min(share, _HIDDEN * share**2 * overlap * unlabelled), 1)
 
 
