@@ -1,4 +1,4 @@
-"""One object with every command as a method. The command line, the estimator and the server all call it.
+"""Every command, as a method of one object. The command line, the estimator, the server and the app all call it.
 
 Methods import what only they need, so that `classify` starts quickly.
 """
@@ -12,10 +12,12 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, Unpack
 
+from textgraph.analysis import labelling
 from textgraph.analysis.explain import Explainer, Explanation
 from textgraph.analysis.known import corpus_classes, corpus_texts
 from textgraph.arguments import ColumnOptions, as_columns, as_run, as_string
 from textgraph.core.errors import TextGraphError
+from textgraph.core.labels import LabelSpace
 from textgraph.core.recipe import DEFAULT, Recipe, load_recipe
 from textgraph.core.run import FINISHED, Progress, silent
 from textgraph.corpus import Batch, Corpus, Form, Rows, check_output, open_rows, read_corpus
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
 
     from textgraph.analysis.discover import Discovery
     from textgraph.analysis.evaluate import Evaluation
+    from textgraph.analysis.overview import Overview
     from textgraph.analysis.similar import Finder
 
 Source: TypeAlias = "Place | DataFrame"  # a table, a document, a folder or a DataFrame
@@ -254,6 +257,31 @@ class Project:
 
         return self._corpus_table(output, [], choose, Form(self.built.labels.space.nodes, column="label"))
 
+    def label(self, labels: labelling.Given) -> None:
+        """Give rows, by id, a label or several, in the corpus folder's corrections.csv. The next build reads them."""
+        labelling.give_labels(self.built, labels)
+
+    def undo_label(self, labels: labelling.Given) -> None:
+        """Take back what `label` was given, so that the rows have their earlier labels again."""
+        labelling.withdraw_labels(self.built, labels)
+
+    def add_class(self, name: str, description: str = "") -> LabelSpace:
+        """This and the next three edit the corpus folder's classes.csv, and return what the next build will find."""
+        with labelling.class_editor(self.built) as editor:
+            return editor.add(name, description)
+
+    def describe_class(self, name: str, description: str) -> LabelSpace:
+        with labelling.class_editor(self.built) as editor:
+            return editor.describe(name, description)
+
+    def rename_class(self, old: str, new: str) -> LabelSpace:
+        with labelling.class_editor(self.built) as editor:
+            return editor.rename(old, new)
+
+    def merge_classes(self, name: str, into: str) -> LabelSpace:
+        with labelling.class_editor(self.built) as editor:
+            return editor.merge(name, into)
+
     def audit(self, *, output: Place | None = None) -> "DataFrame | None":
         """The labels most likely to be wrong, worst first, each with a suggestion."""
         from textgraph.analysis.audit import audit
@@ -295,11 +323,7 @@ class Project:
 
     def report(self, output: Place = "report.html") -> None:
         """Write one offline page of the model's scores, mistakes, learning curves, maps and keywords."""
-        path = Path(output)
-        check_output(path)
-        if path.suffix.lower() not in (".html", ".htm"):  # so that a slip cannot replace a corpus or a model
-            raise TextGraphError(f"Cannot write {path}: the report is a web page. Give a name that ends in .html.")
-        model, built = self.model, self._own_build()
+        path, model, built = _page_path(output), self.model, self._own_build()
         if built is None:
             raise TextGraphError(
                 f"The report needs the texts that {model.name} was trained on, but there is no build of them here. "
@@ -308,6 +332,17 @@ class Project:
         from textgraph.report import gather_contents, write_page
 
         write_page(gather_contents(built, model, replace(self.run, seed=model.record.seed)), path)
+
+    def summarise(self, output: Place | None = None) -> "Overview":
+        """For a manager: volume by class, change over time, and the hot issues. `output` gets them as one page."""
+        from textgraph.analysis.overview import overview
+        from textgraph.report.page import write_summary
+
+        path = None if output is None else _page_path(output)
+        found = overview(self.built, self._any_model(), self.discover())
+        if path:
+            write_summary(found, path)
+        return found
 
     def save(self, path: Place) -> None:
         """Write the model alone to a .safetensors file, or a work folder, which has the corpus's texts too."""
@@ -426,6 +461,13 @@ class Project:
 
 def _opened(source: Source) -> Any:
     return Path(source) if isinstance(source, str | PathLike) else source
+
+
+def _page_path(output: Place) -> Path:
+    check_output(path := Path(output))
+    if path.suffix.lower() not in (".html", ".htm"):  # so that a slip cannot replace a corpus or a model
+        raise TextGraphError(f"Cannot write {path}: this is a web page. Give a name that ends in .html.")
+    return path
 
 
 def _paths(*sources: object) -> list[Path]:

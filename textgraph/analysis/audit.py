@@ -11,6 +11,7 @@ from textgraph.core.labels import lineage
 from textgraph.core.recipe import INTERACTIVE, load_recipe
 from textgraph.core.run import Run
 from textgraph.pipeline.build import Build
+from textgraph.pipeline.model import Model
 from textgraph.pipeline.train import train
 
 
@@ -34,11 +35,15 @@ class Doubts:
 def audit(build: Build, run: Run) -> Doubts:
     if not build.labels.labelled.any():
         raise TextGraphError("The corpus has no labels to check. Label some rows, and build again.")
-    model = train(build, load_recipe(INTERACTIVE), replace(run, hold_out_all=True))
+    return disputed_labels(train(build, load_recipe(INTERACTIVE), replace(run, hold_out_all=True)))
+
+
+def disputed_labels(model: Model) -> Doubts:
+    """Among the rows that its training held out."""
     rows = model.record.held_out
     if not len(rows):
         raise TextGraphError("No class has a second example, so no label can be checked against the others.")
-    given = build.labels.take(rows).indicator()
+    given = model.record.labels.take(rows).indicator()
     decisions = model.calibration(model.record.held_out_logits)
     chances = decisions.probabilities
     if model.calibration.multi:

@@ -9,12 +9,13 @@ import warnings
 import typer
 
 from textgraph import __version__
-from textgraph.cli import core, inspect, labelling, research
+from textgraph.cli import core, inspect, labelling, research, web
 from textgraph.cli.console import say
-from textgraph.core.errors import TextGraphError
+from textgraph.core.errors import describe
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
+    web.app,
     core.build,
     core.train,
     core.classify,
@@ -26,7 +27,7 @@ for command in (
     inspect.similar,
     inspect.evaluate,
     inspect.export,
-    inspect.serve,
+    web.serve,
     inspect.report,
     research.models,
     research.bench,
@@ -56,7 +57,7 @@ def main() -> None:
     except Exception as error:
         if debug:
             raise
-        say(f"Error: {_describe(error)}", to_stderr=True)
+        say(f"Error: {describe(error)}", to_stderr=True)
         sys.exit(1)
 
 
@@ -66,13 +67,3 @@ def _hush() -> None:
         logging.disable(logging.CRITICAL)
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
-
-
-def _describe(error: Exception) -> str:
-    if isinstance(error, TextGraphError):
-        return str(error)
-    if isinstance(error, MemoryError):
-        return "There is not enough memory for this. Earlier results are intact."
-    if isinstance(error, OSError):
-        return f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}."
-    return f"textgraph failed unexpectedly ({type(error).__name__}: {error}). Run it again with --debug for details."

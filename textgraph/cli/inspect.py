@@ -1,4 +1,4 @@
-"""Commands that put a build or a model to work: explain, similar, evaluate, export, report and serve."""
+"""Commands that put a build or a model to work: explain, similar, evaluate, export and report."""
 
 import json
 from dataclasses import asdict
@@ -9,8 +9,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from textgraph.cli import options as o
-from textgraph.cli.console import note, say
-from textgraph.core.errors import TextGraphError, require
+from textgraph.cli.console import say
+from textgraph.core.errors import TextGraphError
 
 
 def explain(
@@ -102,35 +102,6 @@ def report(
     with o.project(workdir, model, device=device) as project:
         project.report(output)
     say(f"Saved {output}. It holds texts from the corpus, so share it only with those who may read them.")
-
-
-def serve(
-    workdir: o.Workdir = o.WORKDIR,
-    model: o.Trained = None,
-    host: Annotated[str, Option(metavar="ADDRESS", help="Where to listen. There is no login.")] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65_535, metavar="N", help="0 takes any free port.")] = 8000,
-    allow_host: Annotated[
-        list[str] | None, Option(metavar="NAME", help="Also answer to this Host, as behind a proxy; repeatable.")
-    ] = None,
-    max_bytes: Annotated[int, Option(min=1, metavar="N", help="The largest request.")] = 8 * 2**20,
-    max_texts: Annotated[int, Option(min=1, metavar="N", help="The most texts in one request.")] = 10_000,
-    device: o.Device = o.Devices.auto,
-) -> None:
-    """Classify and explain over HTTP."""
-    for module in "fastapi", "uvicorn":
-        require(module, "serve")
-
-    from textgraph.web import server
-
-    with o.project(workdir, model, device=device) as project:
-        server.warm(project)
-    with server.listen(host, port) as listener:
-        hosts = server.trusted_hosts(listener.getsockname()[0], host, allow_host or ())
-        app, url = server.create_app(project, max_bytes, max_texts, hosts), server.url_of(listener)
-        if not server.is_loopback(listener.getsockname()[0]):
-            note("Note: whoever can reach this address can read corpus texts through /explain.")
-        note(f"Serving {project.model.name} at {url} (try it at {url}/docs). Ctrl+C stops it.")
-        server.run(app, listener)
 
 
 def _document(path: Path, encoding: str | None) -> str:

@@ -17,3 +17,14 @@ def require(module: str, extra: str) -> ModuleType:
             f"This needs the optional package {module.partition('.')[0]}, which could not be imported ({error}). "
             f'In the textgraph checkout, run: pip install ".[{extra}]"'
         ) from error
+
+
+def describe(error: Exception) -> str:
+    """Any failure, as one message for the user."""
+    if isinstance(error, TextGraphError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this. Earlier results are intact."
+    if isinstance(error, OSError):
+        return f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}."
+    return f"textgraph failed unexpectedly ({type(error).__name__}: {error}). Run it again with --debug for details."

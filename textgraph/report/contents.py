@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from textgraph import __version__
 from textgraph.core.run import Run
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.model import Model
@@ -22,12 +21,12 @@ from textgraph.report.text_map import TextMap, text_map
 class Contents:
     """A class is named once, in `classes`; elsewhere it is a position in that list. None: too few rows to say."""
 
-    version: str
     model: str
     multi: bool
     rows: int
     labelled: int
     notes: list[str]
+    caveats: list[str]  # as `train` prints them
     classes: list[ClassFigures]
     summary: Summary | None
     confusion: Confusion | None
@@ -47,12 +46,12 @@ def gather_contents(build: Build, model: Model, run: Run) -> Contents:
     keywords = class_keywords(sample)
     run.progress("Drawing the maps", 0)
     return Contents(
-        version=__version__,
         model=model.name,
         multi=model.calibration.multi,
         rows=len(build.ids),
         labelled=int(build.labels.labelled.sum()),
-        notes=[*model.record.notes, *describe_caveats(model)],
+        notes=model.record.notes,
+        caveats=list(describe_caveats(model)),
         classes=class_figures(model),
         summary=summarise(model) if held_out else None,
         confusion=confusion_matrix(build, held_out) if held_out else None,

@@ -9,7 +9,8 @@ from textgraph.models.metrics import score
 from textgraph.pipeline.model import Model
 from textgraph.report.held_out import HeldOut
 
-_REVIEWED_SHARES = np.arange(91) / 100  # past these, too few rows are left to measure
+_REVIEWED_SHARES = np.arange(91) / 100
+_FEWEST_LEFT = 30  # the accuracy of fewer rows is luck
 
 
 @dataclass
@@ -27,27 +28,33 @@ class Review:
     threshold: float
     chosen: Point | None  # at the model's own threshold, if any row passes it
     target: float
+    accepted: float  # the share of all rows that `train` says could pass unchecked
 
 
-def review_curves(model: Model, held_out: HeldOut) -> Review:
+def review_curves(model: Model, held_out: HeldOut) -> Review | None:
+    """None where `train` trusts no answer, since too few rows were held out."""
+    if model.review.accepted is None:
+        return None
     record, truth, threshold = model.record, held_out.truth, model.review.threshold
     # The baseline gets a calibration of its own, or its confidences would be ranked at a disadvantage.
     baseline = calibrate(record.baseline_logits, truth, record.sample_weight, model.calibration.multi)(
         record.baseline_logits
     )
-    passes = held_out.decisions.confidence.max() >= threshold
+    passes = model.review.accepted and held_out.decisions.confidence.max() >= threshold
     return Review(
         _curve(held_out.decisions, truth, record.sample_weight),
         _curve(baseline, truth, record.sample_weight),
         min(threshold, 1),
         _point(held_out.decisions, truth, record.sample_weight, threshold) if passes else None,
         100 * model.review.precision,
+        100 * model.review.accepted,
     )
 
 
 def _curve(decisions: Decisions, truth: np.ndarray, weights: np.ndarray) -> list[Point]:
     thresholds = np.quantile(decisions.confidence, _REVIEWED_SHARES, weights=weights, method="inverted_cdf")
-    return [_point(decisions, truth, weights, threshold) for threshold in np.unique(thresholds)]
+    measurable = (each for each in np.unique(thresholds) if (decisions.confidence >= each).sum() >= _FEWEST_LEFT)
+    return [_point(decisions, truth, weights, threshold) for threshold in measurable]
 
 
 def _point(decisions: Decisions, truth: np.ndarray, weights: np.ndarray, threshold: float) -> Point:

@@ -1,1 +1,1 @@
-"""HTTP."""
+"""HTTP: the server for programs, and the app for people."""

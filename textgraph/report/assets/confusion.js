@@ -1,67 +1,88 @@
-// The confusion matrix, and the texts of the cell that is open.
+// The most confused pairs of classes, the whole matrix, and the texts of the cell that is open.
 
-function showConfusion(section) {
-  if (!report.confusion) return section.append(note(NOTHING_HELD_OUT));
-  const { axis, cells } = report.confusion;
+import { button, count, data, element, fill, note, press } from "../../pages/assets/dom.js";
+import { sentences, t } from "../../pages/assets/language.js";
+import { NONE, NOTHING_HELD_OUT, OTHERS, nameOf, quoteView } from "./common.js";
+
+const RANKED = 30;
+const ROOM_FOR_NAMES = 48; // characters along the top; past that, classes are numbered
+const SMALL_MATRIX = 16;
+
+const rowName = (label) => (label === NONE ? t("(wrongly added)") : nameOf(label));
+const columnName = (label) => (label === NONE ? t("(missed)") : nameOf(label));
+
+export function showConfusion(section) {
+  if (!data.confusion) return section.append(note(NOTHING_HELD_OUT));
+  const { axis, cells } = data.confusion;
   const opened = element("div.opened", { ariaLive: "polite" });
-  const open = (cell) => {
-    press(buttons.get(cell), section);
-    opened.replaceChildren(...cellTexts(cell));
+  const open = (cell, pressed) => {
+    press(pressed, section);
+    fill(opened, cellTexts(cell));
   };
+  const opener = (cell, ...children) => button("", ({ currentTarget }) => {
+    open(cell, currentTarget);
+    opened.scrollIntoView({ block: "nearest" });
+  }, ...children);
+  const commonest = cells.toSorted((a, b) => b.count - a.count);
+  const mistakes = commonest.filter((cell) => cell.given !== cell.predicted && ![cell.given, cell.predicted].includes(OTHERS));
+  const ranked = mistakes.slice(0, RANKED);
+  const pairs = ranked.map((cell) => opener(cell, element("span", {}, cellTitle(cell)), element("strong", {}, count(cell.count))));
+  section.append(
+    note(t("Held-out texts that the model got wrong, the commonest mistake first. Choose one to read its texts.")),
+    element("div.split", {},
+      pairs.length ? element("ol.pairs", {}, pairs.map((pair) => element("li", {}, pair))) : note(t("It made no mistakes.")),
+      opened),
+    element("details", { open: axis.length <= SMALL_MATRIX },
+      element("summary", {}, t("Confusion matrix")),
+      note(sentences(
+        t("Rows are labels, and columns are predictions."),
+        data.multi && t("A missed label counts against each label wrongly added. With none added, it counts under (missed); a label added with none missed counts under (wrongly added)."),
+        axis.includes(OTHERS) && t("The smallest classes share one row and column."))),
+      element("div.scroll", {}, matrixTable(axis, cells, opener))));
+  open(ranked[0] ?? commonest[0], pairs[0]);
+}
+
+function matrixTable(axis, cells, opener) {
   const totals = new Map(axis.map((label) => [label, 0]));
   for (const cell of cells) totals.set(cell.given, totals.get(cell.given) + cell.count);
-  const buttons = new Map(cells.map((cell) => [cell, cellButton(cell, cell.count / totals.get(cell.given))]));
-  for (const [cell, button] of buttons) {
-    button.onclick = () => {
-      open(cell);
-      opened.scrollIntoView({ block: "nearest" });
-    };
-  }
-  section.append(
-    note(
-      "Held-out texts, by their label (rows) and the model's prediction (columns). Choose a cell to read its texts.",
-      report.multi ? " A missed label is counted against each label wrongly added, or against (none)." : "",
-      axis.includes(OTHERS) ? " The smallest classes share one row and column." : ""),
-    element("div.split", {}, element("div.scroll", {}, matrixTable(axis, buttons)), opened));
-  const commonest = cells.toSorted((a, b) => b.count - a.count);
-  open(commonest.find((cell) => cell.given !== cell.predicted) ?? commonest[0]);
-}
-
-function matrixTable(axis, buttons) {
   const slots = new Map(axis.map((given) => [given, new Map(axis.map((predicted) => [predicted, element("td")]))]));
-  for (const [cell, button] of buttons) slots.get(cell.given).get(cell.predicted).append(button);
-  const table = element("table.matrix", {},
-    element("thead", {}, element("tr", {},
-      element("th"), ...axis.map((label) => element("th", { scope: "col" }, nameTag(label))))),
-    element("tbody", {}, ...axis.map((label) => element("tr", {},
-      element("th", { scope: "row" }, nameTag(label)), ...slots.get(label).values()))));
-  const crowded = axis.length * Math.max(...axis.map((label) => nameOf(label).length)) > 48;
-  table.classList.toggle("upright", crowded);
-  table.classList.toggle("dense", axis.length > 16);
-  table.style.setProperty("--columns", axis.length);
-  return table;
+  for (const cell of cells) {
+    slots.get(cell.given).get(cell.predicted).append(shaded(opener(cell, count(cell.count)), cell, totals.get(cell.given)));
+  }
+  const numbered = axis.length * Math.max(...axis.map((label) => columnName(label).length)) > ROOM_FOR_NAMES;
+  const number = (label, at) => numbered && label !== NONE && `${at + 1}`;
+  const matrix = element("table.matrix", {},
+    element("thead", {}, element("tr", {}, element("td"), axis.map((label, at) =>
+      element("th", { scope: "col", title: columnName(label) }, number(label, at) || columnName(label))))),
+    element("tbody", {}, axis.map((label, at) => element("tr", {},
+      element("th", { scope: "row" }, element("span", {}, rowName(label), " ", element("small", {}, number(label, at)))),
+      [...slots.get(label).values()]))));
+  matrix.classList.toggle("dense", axis.length > SMALL_MATRIX);
+  matrix.style.setProperty("--columns", axis.length);
+  return matrix;
 }
 
-function cellTitle(cell) {
-  return `Labelled ${nameOf(cell.given)}, predicted ${nameOf(cell.predicted)}`;
+function cellTitle({ given, predicted }) {
+  if (predicted === NONE) return t("Labelled {}, which the model missed", nameOf(given));
+  if (given === NONE) return t("Not labelled {}, which the model added", nameOf(predicted));
+  return t("Labelled {}, predicted {}", nameOf(given), nameOf(predicted));
 }
 
-function cellButton(cell, shareOfRow) {
-  const title = `${cellTitle(cell)}: ${counted(cell.count, "text")}`;
-  const button = element("button", { title, ariaLabel: title }, count(cell.count));
-  const strength = 0.06 + 0.94 * shareOfRow ** 0.7;
-  button.style.background = `rgba(${cell.given === cell.predicted ? "33, 89, 196" : "205, 72, 28"}, ${strength})`;
-  if (strength > 0.62) button.style.color = "#fff";
-  return button;
+function shaded(cellButton, cell, rowTotal) {
+  const strength = 0.06 + 0.94 * (cell.count / rowTotal) ** 0.7;
+  cellButton.title = cellButton.ariaLabel = `${cellTitle(cell)}: ${t("{} [text|texts]", cell.count)}`;
+  cellButton.style.background = `rgba(${cell.given === cell.predicted ? "33, 89, 196" : "205, 72, 28"}, ${strength})`;
+  if (strength > 0.62) cellButton.style.color = "#fff";
+  return cellButton;
 }
 
 function cellTexts(cell) {
   const extent = cell.quotes.length < cell.count
-    ? `The ${count(cell.quotes.length)} most confident of ${counted(cell.count, "text")}`
-    : counted(cell.count, "text");
+    ? t("The {} most confident of {} texts", cell.quotes.length, cell.count)
+    : t("{} [text|texts]", cell.count);
   return [
     element("h3", {}, cellTitle(cell)),
     element("p.meta", {}, extent),
-    element("div.quotes", { tabIndex: 0 }, ...cell.quotes.map((place) => quoteView(report.confusion.quotes[place]))),
+    element("div.quotes", { tabIndex: 0 }, cell.quotes.map((place) => quoteView(data.confusion.quotes[place]))),
   ];
 }

@@ -1,35 +1,39 @@
-// The headline figures.
+// The headline figures, and the warnings that `train` gives with them.
 
-function tile(title, figure, detail) {
-  return element("div.card.tile", {},
-    element("h3", {}, title), element("p.figure", {}, figure), element("p.meta", {}, detail));
-}
+import { count, data, element, note, percent, tile } from "../../pages/assets/dom.js";
+import { say, sentences, t } from "../../pages/assets/language.js";
+import { NOTHING_HELD_OUT } from "./common.js";
 
 function comparedTile(title, [ours, baseline]) {
   const lead = ours.toFixed(1) - baseline.toFixed(1);
-  const difference = `${lead < 0 ? "−" : "+"}${Math.abs(lead).toFixed(1)}`;
-  return tile(title, percent(ours), `${difference} on the linear baseline's ${percent(baseline)}`);
+  const detail = Math.abs(lead) <= data.summary.margin
+    ? t("a tie with the linear baseline's {}", percent(baseline))
+    : t("{} on the linear baseline's {}", `${lead < 0 ? "−" : "+"}${Math.abs(lead).toFixed(1)}`, percent(baseline));
+  return tile(title, percent(ours), detail);
 }
 
-function reviewTile({ chosen }) {
-  const detail = chosen ? `the rest are ${percent(chosen.accuracy)} right` : "no text is confident enough to pass";
-  return tile("Sent for review", percent(chosen?.reviewed ?? 100), detail);
+function reviewTile(review) {
+  if (!review) return tile(t("Sent for review"), percent(100, 0), t("too few labels to trust any answer"));
+  const detail = review.accepted ? t("so that the rest are {} right", `${review.target}%`) : t("few if any could pass unchecked");
+  return tile(t("Sent for review"), percent(100 - review.accepted, 0), detail);
 }
 
-function showScores(section) {
-  const { summary } = report;
-  if (!summary) return section.append(element("p.card", {}, NOTHING_HELD_OUT));
+export function showScores(section) {
+  const { summary } = data;
+  const warnings = element("div.notice", {}, element("ul", {}, data.caveats.map((line) => element("li", {}, say(line)))));
+  if (!summary) return section.append(element("p.card", {}, NOTHING_HELD_OUT), warnings);
   section.append(
     element("div.tiles", {},
-      comparedTile(report.multi ? "Accuracy (whole label set)" : "Accuracy", summary.accuracy),
-      comparedTile("Macro-F1", summary.macro_f1),
-      report.multi
-        ? comparedTile("Micro-F1", summary.micro_f1)
-        : tile("Held-out texts", count(summary.held_out), `of ${count(report.labelled)} labelled`),
-      reviewTile(report.review)),
-    note(
-      `Each of ${counted(summary.held_out, "text")} was scored by a model that had not seen its label, `,
-      `which measures accuracy to about ±${Math.max(1, Math.round(summary.margin))} points. `,
-      summary.weighted ? "Classes are weighted by their estimated shares of the corpus. " : "",
-      "Baseline: an SVM on TF-IDF."));
+      comparedTile(data.multi ? t("Accuracy (whole label set)") : t("Accuracy"), summary.accuracy),
+      comparedTile(t("Macro-F1"), summary.macro_f1),
+      data.multi
+        ? comparedTile(t("Micro-F1"), summary.micro_f1)
+        : tile(t("Held-out texts"), count(summary.held_out), t("of {} labelled", data.labelled)),
+      reviewTile(data.review)),
+    note(sentences(
+      t("Each of {} [text|texts] was scored by a model that had not seen its label, which measures accuracy to about ±{} points. A smaller lead is a tie.",
+        summary.held_out, Math.max(1, Math.round(summary.margin))),
+      summary.weighted && t("Classes are weighted by their estimated shares of the corpus."),
+      t("Baseline: an SVM on TF-IDF."))),
+    warnings);
 }

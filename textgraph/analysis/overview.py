@@ -1,0 +1,139 @@
+"""A corpus as a manager asks about it: how much of each class, how that changes, and what is hot."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from textgraph.analysis.discover import Discovery, Group
+from textgraph.analysis.discover.dates import find_dates
+from textgraph.analysis.verdicts import Quality, Verdicts
+from textgraph.core.labels import LEVEL, LabelSpace
+from textgraph.models.review import NEW_CLASS
+from textgraph.models.tree import leaves_of
+from textgraph.pipeline.build import Build
+from textgraph.pipeline.model import Model
+
+_HOT_ISSUES = 10
+_WINDOW_DAYS = 30, 7  # the longest that the dates span twice over
+_STRAY_DATES = 0.005  # this share at each end does not stretch the time axis
+_PERIODS = (("day", 45), ("week", 200), ("month", 2_200), ("year", np.inf))  # and the most days that each suits
+_MONDAY = np.datetime64("1970-01-05")
+
+
+@dataclass
+class Volume:
+    """A class at the top of the tree. A row with several labels counts for each."""
+
+    name: str
+    labelled: int
+    sure: int  # predicted, and needing no review
+    unsure: int
+    by_period: list[int]
+    latest: int  # in the last `Timeline.window` days
+    before: int  # in as many before those
+
+    @property
+    def total(self) -> int:
+        return self.labelled + self.sure + self.unsure
+
+
+@dataclass
+class Timeline:
+    column: str
+    period: str  # day, week, month or year
+    starts: list[str]  # of each period
+    totals: list[int]
+    first: str
+    last: str
+    left_out: int  # rows with no date, or a stray one
+    window: int | None
+
+
+@dataclass
+class Overview:
+    name: str
+    rows: int
+    labelled: int
+    unsorted: int  # rows that are counted in no class
+    classes: list[Volume]  # the largest first
+    timeline: Timeline | None
+    issues: list[Group]
+    quality: Quality | None
+
+
+def overview(build: Build, model: Model | None, incidents: Discovery) -> Overview:
+    """A row counts under its label or, with a model of this very build, under its prediction."""
+    model = model if model and model.record.build_stamp == build.stamp else None
+    labelled, classes = build.labels.labelled, build.labels.matrix
+    flagged = np.zeros(len(labelled), bool)
+    if model:
+        verdicts = Verdicts.of(model)
+        by_name = not build.labels.sizes[leaves_of(model.space)].all()  # a listed class with no labels may hold them
+        guessed = ~labelled & (by_name | (verdicts.review != NEW_CLASS))
+        classes, flagged = classes + verdicts.chosen.multiply(guessed[:, None]), verdicts.review != ""
+    tops, under = _top_classes(build.labels.space)
+    members = csr_array((classes.astype(np.int32) @ under > 0).T, dtype=np.int32)
+    timeline, periods, windows = _timeline(build)
+    kinds = np.stack([labelled, ~labelled & ~flagged, ~labelled & flagged], 1)
+    volumes = [
+        Volume(name, by_kind[0], by_kind[1], by_kind[2], by_period, *by_window)
+        for name, by_kind, by_period, by_window in zip(
+            tops,
+            (members @ kinds).tolist(),
+            (members @ periods).toarray().tolist(),
+            (members @ windows).tolist(),
+            strict=True,
+        )
+    ]
+    return Overview(
+        name=Path(build.origin).name,
+        rows=len(labelled),
+        labelled=int(labelled.sum()),
+        unsorted=int((members.sum(0) == 0).sum()),
+        classes=sorted((volume for volume in volumes if volume.total), key=lambda volume: -volume.total),
+        timeline=timeline,
+        issues=incidents.groups[:_HOT_ISSUES],
+        quality=Quality.of(model) if model else None,
+    )
+
+
+def _top_classes(space: LabelSpace) -> tuple[list[str], csr_array]:
+    """Their names, and classes x those."""
+    tops, columns = np.unique(np.array([name.partition(LEVEL)[0] for name in space.names], object), return_inverse=True)
+    return tops.tolist(), _indicator(np.arange(len(space)), columns, (len(space), len(tops)))
+
+
+def _timeline(build: Build) -> tuple[Timeline | None, csr_array, np.ndarray]:
+    """With it come rows x periods, and rows x the latest window and the one before."""
+    rows, dates = len(build.ids), find_dates(build.other_columns)
+    if dates is None or np.isnat(dates.days).all():
+        return None, csr_array((rows, 0), dtype=np.int32), np.zeros((rows, 2), bool)
+    days, known = dates.days, np.sort(dates.days[~np.isnat(dates.days)])
+    stray = int(_STRAY_DATES * len(known))
+    slack = (known[-1 - stray] - known[stray]) // 10
+    known = known[(known >= known[stray] - slack) & (known <= known[-1 - stray] + slack)]
+    first, last = known[0], known[-1]
+    span = int((last - first).astype(int)) + 1
+    period = next(name for name, most in _PERIODS if span <= most)
+    kept = np.flatnonzero((days >= first) & (days <= last))
+    starts = np.unique(_start_of(np.arange(first, last + 1), period))
+    periods = _indicator(kept, np.searchsorted(starts, _start_of(days[kept], period)), (rows, len(starts)))
+    window = next((length for length in _WINDOW_DAYS if span >= 2 * length), None)
+    windows = np.zeros((rows, 2), bool)
+    if window:
+        windows[kept] = ((last - days[kept]).astype(int) // window)[:, None] == [0, 1]
+    totals, labels = periods.sum(0).tolist(), starts.astype(str).tolist()
+    timeline = Timeline(dates.column, period, labels, totals, str(first), str(last), rows - len(kept), window)
+    return timeline, periods, windows
+
+
+def _start_of(days: np.ndarray, period: str) -> np.ndarray:
+    if period == "week":
+        return days - (days - _MONDAY) % np.timedelta64(7, "D")
+    return days.astype(f"datetime64[{period[0].upper()}]")
+
+
+def _indicator(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:
+    return csr_array((np.ones(len(rows), np.int32), (rows, columns)), shape)

@@ -1,0 +1,101 @@
+"""Adding, describing, renaming and merging classes, as lines of classes.csv. No export or official list is touched."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from textgraph.core.errors import TextGraphError
+from textgraph.core.labels import LEVEL, SEVERAL, LabelSpace, label_key, levels_of
+from textgraph.corpus import names
+from textgraph.corpus.class_list import LIST_STEMS, read_classes
+from textgraph.corpus.columns import Request
+from textgraph.corpus.editing import Draft, editing
+from textgraph.corpus.folder import list_folder
+from textgraph.corpus.labels import parse_labels
+from textgraph.corpus.sheet import Sheet
+
+MAX_NAME_CHARS = 200
+
+
+@contextmanager
+def editing_classes(folder: Path, used: Sequence[str]) -> Iterator["ClassEditor"]:
+    """`used` are the labels that the corpus's rows have. A list that a build would refuse is never saved."""
+    sheets = list_folder(folder, Request()).class_lists
+    taxonomies = {sheet.name.lower() for sheet in sheets if names.find_levels(sheet.header)}
+    paths = [folder / f"{stem}.csv" for stem in LIST_STEMS]
+    with editing(next(path for path in paths if str(path).lower() not in taxonomies)) as draft:
+        yield ClassEditor(draft, [sheet for sheet in sheets if sheet.name.lower() != str(draft.path).lower()], used)
+
+
+class ClassEditor:
+    """Each change returns all the classes as they then are."""
+
+    def __init__(self, draft: Draft, others: list[Sheet], used: Sequence[str]) -> None:
+        self._draft, self._others, self._used = draft, others, [(name,) for name in used]
+        self._name = draft.column(names.CLASS_NAME.find(draft.header) or names.LABEL.find(draft.header), "label")
+        self._description = draft.column(names.DESCRIPTION.find(draft.header), "description")
+        self._aliases = draft.column(names.ALIASES.find(draft.header), "aliases")
+        listed = self._listed()
+        for name in used:  # or a first list would make strays of them all
+            if not listed.knows(name):
+                draft.append({self._name: name})
+
+    def add(self, name: str, description: str = "") -> LabelSpace:
+        self._draft.append({self._name: self._unused(name), self._description: description.strip()})
+        return self._classes()
+
+    def describe(self, name: str, description: str) -> LabelSpace:
+        name, classes = self._existing(name), self._classes()
+        own = [row for row in self._draft.rows if classes.spell(row[self._name]) == name]
+        for row in own:
+            row[self._description] = ""
+        description = description.replace(self._listed().descriptions.get(name, ""), "").strip()  # another list's part
+        if own:
+            own[-1][self._description] = description
+        else:
+            self._draft.append({self._name: name, self._description: description})
+        return self._classes()
+
+    def rename(self, old: str, new: str) -> LabelSpace:
+        old, new = self._existing(old), _tidied(new)
+        if self._classes().spell(new) != old:
+            return self._redirect(old, self._unused(new))
+        for row in self._draft.rows:  # it is respelt, or takes an earlier name back
+            aliases = (alias for alias in parse_labels(row[self._aliases]) if label_key(alias) != label_key(new))
+            row[self._aliases] = SEVERAL.join(aliases)
+            if label_key(row[self._name]) == label_key(new):
+                row[self._name] = new
+        return self._redirect(old, new)
+
+    def merge(self, name: str, into: str) -> LabelSpace:
+        return self._redirect(self._existing(name), self._existing(into))
+
+    def _redirect(self, old: str, new: str) -> LabelSpace:
+        if label_key(old) != label_key(new):
+            self._draft.append({self._name: new, self._aliases: old})
+        if new.startswith(old + LEVEL) or label_key((classes := self._classes()).spell(old)) != label_key(new):
+            raise TextGraphError(f"{old!r} cannot become {new!r}. Choose another name.")
+        return classes
+
+    def _existing(self, name: str) -> str:
+        if not (classes := self._classes()).knows(name):
+            raise TextGraphError(f"There is no class {name!r}.")
+        return classes.spell(name)
+
+    def _unused(self, name: str) -> str:
+        if (classes := self._classes()).knows(name := _tidied(name)):
+            raise TextGraphError(f"{name!r} already means the class {classes.spell(name)!r}. Choose another name.")
+        return classes.spell(name)
+
+    def _listed(self) -> LabelSpace:
+        return read_classes([*self._others, self._draft.as_sheet()], self._used, []) or LabelSpace([])
+
+    def _classes(self) -> LabelSpace:
+        return LabelSpace.of(self._used, self._listed())
+
+
+def _tidied(name: str) -> str:
+    parts = parse_labels(" ".join(name.split()))
+    if len(parts) != 1 or len(name) > MAX_NAME_CHARS:
+        raise TextGraphError(f"A class needs a name of 1 to {MAX_NAME_CHARS} characters, without {SEVERAL!r}.")
+    return LEVEL.join(levels_of(parts[0]))

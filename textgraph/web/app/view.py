@@ -1,0 +1,60 @@
+"""One build and its model, as the pages see them. A new view replaces it when a round of training ends."""
+
+from dataclasses import asdict
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+
+from textgraph.analysis.audit import disputed_labels
+from textgraph.analysis.verdicts import Quality, Verdicts
+from textgraph.core.errors import TextGraphError
+from textgraph.core.labels import Labels
+from textgraph.project import Project
+from textgraph.storage.workdir import Workdir
+
+
+class View:
+    def __init__(self, work: Path) -> None:
+        """Everything is read here, so that no request waits for it, or meets the next round's files."""
+        self.project, stored = Project(None), Workdir(work)
+        self.project.built = self.built = stored.load_build()
+        self.built.origin = str(work.parent)  # the folder may have been moved or copied
+        model = stored.load_model() if stored.model_names() else None
+        self.model = model if model and stored.is_current(model) else None
+        self.verdicts = Verdicts.of(self.model) if self.model else None
+        self.quality = asdict(Quality.of(self.model)) if self.model else None
+        if self.model:
+            self.project.model = self.model
+        self.rows = {identifier: row for row, identifier in enumerate(self.built.ids)}
+        self.labelled = self.built.labels.labelled
+        self.shuffled = np.random.default_rng(0).permutation(len(self.rows))
+        self.discover, self.summarise = cache(self.project.discover), cache(self.project.summarise)
+
+    def row(self, identifier: str) -> int:
+        if identifier not in self.rows:
+            raise TextGraphError(f"No corpus row has the id {identifier!r}. Ids here are like {self.built.ids[0]!r}.")
+        return self.rows[identifier]
+
+    def labels(self, row: int) -> Labels:
+        return self.built.labels.space.decode(self.built.labels.take([row]).indicator())[0]
+
+    def guess(self, row: int) -> list[str]:
+        """For a labelled row, only a guess that disputes its label."""
+        if self.model is None or self.verdicts is None:
+            return []
+        if self.labelled[row]:
+            return self.doubted.get(row, [])
+        return [self.model.space.names[at] for at in self.verdicts.chosen[[row]].indices]
+
+    @cached_property
+    def flagged(self) -> np.ndarray:
+        return self.verdicts.flagged(~self.labelled) if self.verdicts else np.arange(0)
+
+    @cached_property
+    def doubted(self) -> dict[int, list[str]]:
+        """Each row's suggested labels, the worst row first."""
+        if self.model is None or not len(self.model.record.held_out):
+            return {}
+        doubts = disputed_labels(self.model)
+        return {row: cell.split("|") for row, cell in zip(doubts.rows.tolist(), doubts.suggested, strict=True)}
