@@ -1,10 +1,16 @@
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+BROWSER_FLAGS = [
+    *("--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"),
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",  # the network is off
+]
 
 
 @pytest.fixture(scope="session")
@@ -41,3 +47,12 @@ def qingdao_workdir(cli, samples, tmp_path_factory):
 @pytest.fixture(scope="session")
 def papers_workdir(cli, samples, tmp_path_factory):
     return _trained(cli, samples / "papers", tmp_path_factory)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("there is no chromium on PATH")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=BROWSER_FLAGS)

@@ -1,6 +1,5 @@
 import csv
 import random
-import shutil
 
 import pytest
 from threadpoolctl import threadpool_limits
@@ -12,8 +11,6 @@ from textgraph.corpus import Columns, read_corpus
 from textgraph.pipeline.build import BuildOptions, build
 from textgraph.pipeline.train import train
 from textgraph.report import gather_contents
-
-BROWSER_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
 @pytest.fixture(scope="package", autouse=True)
@@ -68,12 +65,3 @@ def multi_label(trained, about):
         [(row, about(own, row), "|".join(f"subject {s}" for s in own)) for row, own in enumerate(subjects)]
     )
     return built, model, gather_contents(built, model, Run())
-
-
-@pytest.fixture(scope="package")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("there is no chromium on PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=BROWSER_FLAGS)

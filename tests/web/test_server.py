@@ -6,9 +6,12 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
 
 import httpx
 import pytest
+
+from textgraph import Project
 
 JSON = {"Content-Type": "application/json"}
 
@@ -112,3 +115,36 @@ def test_only_its_own_names_are_answered(client):
 def test_a_port_in_use_is_named(client, cli, papers_workdir):
     result = cli("serve", "--workdir", papers_workdir, "--port", client.base_url.port, check=False)
     assert result.returncode == 1 and f"Port {client.base_url.port} is in use" in result.stderr
+
+
+def test_a_long_text_gets_the_same_answer_from_another_process(client, papers_workdir):
+    text = "packet routing " * 4_000
+    answer = client.post("/explain", json={"text": text}).json()
+    assert answer == asdict(Project(papers_workdir).explain(text))
+    assert "nowhere" in client.post("/explain", json={"text": text, "links": ["nowhere"]}).json()["detail"]
+
+
+def test_its_pages_work_offline(client, browser):
+    with browser.new_context(locale="zh-CN") as context:
+        page, asked = context.new_page(), []
+        page.on("request", lambda request: asked.append(request.url))
+        page.goto(str(client.base_url))
+        page.fill("textarea", "<b>packet</b> routing")
+        page.get_by_role("button", name="分类").click()
+        assert page.inner_text("h2") == "networking"
+        page.get_by_role("link", name="接口文档").click()
+        page.get_by_role("button", name="发送").last.click()
+        assert json.loads(page.inner_text("pre:not(:empty)"))["status"] == "ok"
+        assert all(url.startswith(str(client.base_url)) for url in asked)
+
+
+def test_a_failure_is_logged(papers_workdir):
+    broken = "import textgraph, textgraph.cli as c; textgraph.Project.predict = lambda *_: 1 / 0; c.main()"
+    command = [sys.executable, "-c", broken, "serve", "--workdir", papers_workdir, "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            url = re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
+            response = httpx.post(f"{url}/classify", json={"texts": ["a"]}, trust_env=False, timeout=60)
+        finally:
+            server.send_signal(signal.SIGINT)
+        assert response.status_code == 500 and "ZeroDivisionError" in server.communicate(timeout=30)[1]

@@ -48,7 +48,8 @@ class Timeline:
     first: str
     last: str
     left_out: int  # rows with no date, or a stray one
-    window: int | None
+    window: int | None  # days
+    window_totals: list[int]  # rows in the latest, and in the one before
 
 
 @dataclass
@@ -125,7 +126,9 @@ def _timeline(build: Build) -> tuple[Timeline | None, csr_array, np.ndarray]:
     if window:
         windows[kept] = ((last - days[kept]).astype(int) // window)[:, None] == [0, 1]
     totals, labels = periods.sum(0).tolist(), starts.astype(str).tolist()
-    timeline = Timeline(dates.column, period, labels, totals, str(first), str(last), rows - len(kept), window)
+    timeline = Timeline(
+        dates.column, period, labels, totals, str(first), str(last), rows - len(kept), window, windows.sum(0).tolist()
+    )
     return timeline, periods, windows
 
 

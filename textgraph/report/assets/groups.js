@@ -9,11 +9,12 @@ export function groupTitle(group) {
     group.uncovered && element("span.tag.warn", {}, t("no known class")));
 }
 
-export function groupFacts(group) {
+// Its commonest class is mostly a prediction, so that is named only where the model has been measured.
+export function groupFacts(group, quality) {
   return element("p.meta", {}, [
     t("{} [text|texts]", group.count),
     group.first_date && [...new Set([group.first_date, group.last_date])].join(" – "),
     ...Object.entries(group.votes).map(([column, votes]) => votes && `${column} ${count(votes)}`),
-    Object.entries(group.classes).sort((a, b) => b[1] - a[1])[0]?.[0],
+    quality?.accuracy && Object.entries(group.classes).sort((a, b) => b[1] - a[1])[0]?.[0],
   ].filter(Boolean).join(" · "));
 }

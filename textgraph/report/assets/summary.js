@@ -26,7 +26,12 @@ function volumeTable({ classes, rows, timeline }) {
     part.style.width = `${(100 * volume[kind]) / most}%`;
     return part;
   }));
-  const change = ({ latest, before }) => `${count(latest)} (${latest < before ? "−" : "+"}${count(Math.abs(latest - before))})`;
+  // In shares, since an export that tails off would make every class's count seem to fall.
+  const change = (volume) => {
+    const [latest, before] = [volume.latest, volume.before].map((texts, at) => (100 * texts) / timeline.window_totals[at]);
+    const points = Math.round(latest - before);
+    return Number.isNaN(points) ? count(volume.latest) : `${count(volume.latest)} (${points < 0 ? "−" : "+"}${Math.abs(points)})`;
+  };
   const headings = [t("Class"), " ", t("Texts"), t("Share"), timeline?.window && t("Last {} days", timeline.window)];
   return [
     table(".plain.volumes", headings.map((heading) => heading || ""), shown.map((volume) => element("tr", {},
@@ -36,7 +41,7 @@ function volumeTable({ classes, rows, timeline }) {
       element("td", {}, percent((100 * total(volume)) / rows)),
       timeline?.window && element("td", {}, change(volume))))),
     element("p.meta.row.kinds", {}, Object.entries(KINDS).map(([kind, name]) => element("span", {}, element(`span.dot.${kind}`), name)),
-      timeline?.window && element("span", {}, t("In brackets: the change from the {} days before.", timeline.window))),
+      timeline?.window && element("span", {}, t("In brackets: the change in share from the {} days before, in points.", timeline.window))),
   ];
 }
 
@@ -89,6 +94,6 @@ export function summaryView(overview, actions) {
     classes.length > 0 && section(t("Volume by class"), volumeTable(overview)),
     timeline && section(t("Change over time"), timeChart(overview)),
     section(t("Hot issues"), issues.length
-      ? element("ol.issues", {}, issues.map((issue) => element("li", {}, groupTitle(issue), groupFacts(issue), element("p.example", {}, issue.examples[0]))))
+      ? element("ol.issues", {}, issues.map((issue) => element("li", {}, groupTitle(issue), groupFacts(issue, overview.quality), element("p.example", {}, issue.examples[0]))))
       : note(t("No three texts are about one thing."))));
 }

@@ -7,11 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from textgraph.analysis.audit import disputed_labels
+from textgraph.analysis.marking import deciding_words
 from textgraph.analysis.verdicts import Quality, Verdicts
 from textgraph.core.errors import TextGraphError
 from textgraph.core.labels import Labels
 from textgraph.project import Project
 from textgraph.storage.workdir import Workdir
+
+_WARM_UP = "预热 warming up"
 
 
 class View:
@@ -26,6 +29,7 @@ class View:
         self.quality = asdict(Quality.of(self.model)) if self.model else None
         if self.model:
             self.project.model = self.model
+            deciding_words(self.model, _WARM_UP, self.model.space.names[:1])  # loads the dictionaries and kernels
         self.rows = {identifier: row for row, identifier in enumerate(self.built.ids)}
         self.labelled = self.built.labels.labelled
         self.shuffled = np.random.default_rng(0).permutation(len(self.rows))

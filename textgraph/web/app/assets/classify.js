@@ -18,7 +18,7 @@ const ADDED = {
 };
 
 // A job goes on while other screens are shown.
-const [faults, outcome] = [faultPlace(), element("div.stack")];
+const [faults, outcome] = [faultPlace(), element("div.stack.faults")];
 let [job, format, columns] = [null, "xlsx", {}];
 
 async function run() {

@@ -42,7 +42,7 @@ async function showMembers(place, group, outcome = "") {
 function groupCard(group) {
   const place = element("div.inside");
   const card = element("details.card.group", {},
-    element("summary", {}, groupTitle(group), groupFacts(group), element("p.example", {}, group.examples[0])), place);
+    element("summary", {}, groupTitle(group), groupFacts(group, state.status.corpus.quality), element("p.example", {}, group.examples[0])), place);
   card.ontoggle = () => card.open && showMembers(place, group).catch((error) => fill(place, fault(error.message)));
   return card;
 }

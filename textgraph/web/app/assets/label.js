@@ -8,7 +8,7 @@ import { heading, plain } from "./widgets.js";
 import { workbench } from "./workbench.js";
 
 const CLEAR_GAIN = 1.5; // points of accuracy
-const ENOUGH_HELD_OUT = 100; // with fewer, a flat curve may be luck
+const ENOUGH_HELD_OUT = 300; // with fewer, a flat curve may be luck
 
 function outlook({ labels, model, held_out: heldOut }) {
   const half = Math.max(0, labels.findLastIndex((size) => size <= 0.6 * labels.at(-1)));

@@ -10,7 +10,7 @@ const LEVEL = " > ";
 const recent = []; // classes, the last used first
 let several = null; // until it is chosen, as the corpus has it
 
-const isLeaf = (name) => !state.classes.some((other) => other.name.startsWith(name + LEVEL));
+const parentOf = ({ name }) => name.split(LEVEL).slice(0, -1).join(LEVEL);
 
 // Few classes keep their keys. Of many, the likeliest come first, then those last used, then the largest.
 function offered(card) {
@@ -36,7 +36,8 @@ export function picker(card, save, create) {
   const search = element("input", { type: "search", autocomplete: "off", ariaLabel: t("Search the classes, or type a new one") });
   const [choices, picks] = [element("div.choices", { role: "group", ariaLabel: t("Classes") }), element("div.row")];
   const toggle = element("input", { type: "checkbox", checked: several ?? state.status.corpus.several });
-  const picked = new Set();
+  const [picked, parents] = [new Set(), new Set(state.classes.map(parentOf))];
+  const leaves = state.classes.filter(({ name }) => !parents.has(name)).length;
   let [options, active] = [[], 0];
 
   function finish(names) {
@@ -58,7 +59,7 @@ export function picker(card, save, create) {
     const chance = card.chances.find(([likely]) => likely === name)?.[1];
     const made = button(".choice", (event) => choose(name, event.shiftKey || toggle.checked),
       key && element("kbd", {}, key),
-      element("span.path", {}, element("span", {}, levels.pop(), !isLeaf(name) && element("small", {}, " …")), levels.length > 0 && element("small", {}, levels.join(LEVEL))),
+      element("span.path", {}, element("span", {}, levels.pop(), parents.has(name) && element("small", {}, " …")), levels.length > 0 && element("small", {}, levels.join(LEVEL))),
       card.labels.includes(name) && element("span.tag", {}, t("current")),
       chance >= 0.01 && element("span.meta", {}, percent(100 * chance, 0)));
     made.classList.toggle("guess", card.guess.includes(name));
@@ -74,7 +75,7 @@ export function picker(card, save, create) {
     }
     active = Math.min(active, options.length - 1);
     if (query) options[active]?.classList.add("active");
-    search.placeholder = state.classes.length ? t("Search {} [class|classes], or type a new one", state.classes.length) : t("Type your first class's name");
+    search.placeholder = leaves ? t("Search {} [class|classes], or type a new one", leaves) : t("Type your first class's name");
     fill(choices, options, names.length > MATCHES && element("p.meta", {}, t("{} more. Keep typing to narrow them.", names.length - MATCHES)));
     const accepted = picked.size ? [...picked] : card.guess;
     const title = picked.size ? t("Save: {}", accepted.join(" | ")) : t("Accept: {}", accepted.map((name) => name.split(LEVEL).pop()).join(" | "));
