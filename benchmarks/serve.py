@@ -19,6 +19,8 @@ from pathlib import Path
 
 import numpy as np
 
+LONG_BYTES = 8_000_000
+
 
 def client(port: int, path: str, bodies: list[bytes]) -> list[float]:
     """Each request's seconds, over one connection."""
@@ -51,6 +53,20 @@ def measure(port: int, texts: list[str], path: str, batch: int, clients: int, re
     return setting | {"median_ms": median, "p95_ms": slow, "texts_per_second": round(rate)}
 
 
+def beside_a_long_text(port: int, texts: list[str]) -> dict[str, object]:
+    """How long one short text waits while an explanation of nearly 8 MB is under way."""
+    sample = " ".join(texts).encode()
+    long_text = (sample * (1 + LONG_BYTES // len(sample)))[:LONG_BYTES].decode(errors="ignore")
+    long_body, short_body = (json.dumps({"text": text}, ensure_ascii=False).encode() for text in (long_text, texts[0]))
+    seconds: list[float] = []
+    with ThreadPoolExecutor(1) as pool:
+        long = pool.submit(client, port, "/explain", [long_body])
+        while not long.done():
+            seconds += client(port, "/explain", [short_body])
+            time.sleep(0.05)
+    return {"long_seconds": round(long.result()[0], 1), "longest_wait_ms": round(1_000 * max(seconds))}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("workdir")
@@ -73,6 +89,7 @@ def main() -> None:
                 raise SystemExit("The server did not start.")
             for case in cases:
                 print(json.dumps(measure(int(address[1]), texts, *case)), flush=True)
+            print(json.dumps(beside_a_long_text(int(address[1]), texts)))
         finally:
             server.terminate()
 

@@ -10,6 +10,7 @@ from textgraph.pages.rendering import catalogue
 PACKAGE = Path(textgraph.__file__).parent
 SHOWN = """corpus web features/featuriser.py core/atomic.py core/labels.py models/review.py pipeline/build.py
 pipeline/train.py pipeline/summary.py analysis/labelling.py analysis/suggest.py analysis/discover/dates.py"""
+SHOWN_METHODS = {"build", "train", "classify"}
 # Word lists, and code that only a terminal or a Python caller reaches.
 UNSEEN_FILES = {"names.py", "lexicon.py", "terminal.py", "frame.py", "listening.py", "opening.py"}
 UNSEEN_FUNCTIONS = {"describe_build", "_describe_repeats", "describe_training", "piped_csv", "sources_of", "as_page"}
@@ -36,13 +37,15 @@ def test_every_message_has_its_chinese():
     known = "\n".join([*catalogue()["messages"], *catalogue()["parts"]])
     places = [PACKAGE / name for name in SHOWN.split()]
     files = [file for place in places for file in (place.rglob("*.py") if place.is_dir() else [place])]
+    methods = ast.walk(ast.parse((PACKAGE / "project.py").read_text("utf-8")))
+    sources = [ast.parse(file.read_text("utf-8")) for file in files if file.name not in UNSEEN_FILES]
+    sources += [node for node in methods if isinstance(node, ast.FunctionDef) and node.name in SHOWN_METHODS]
     missing = [
-        f"{file.name}: {template}"
-        for file in files
-        if file.name not in UNSEEN_FILES
-        for template in templates(ast.parse(file.read_text("utf-8")))
+        template
+        for source in sources
+        for template in templates(source)
         if re.search(r"[A-Za-z]{2,},? [a-z{]|\} [a-z]{2,}", template) and not UNSEEN.match(template)
-        if not all(piece.strip(" .") in known for piece in template.split("{}"))
+        if not all(piece.strip(" .") in known for piece in re.split(r"\{.*?\}", template))
     ]
     assert not missing, "Add these to textgraph/pages/chinese/messages.toml"
 

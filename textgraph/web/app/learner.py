@@ -85,6 +85,8 @@ class Learner:
 
     @contextmanager
     def running(self) -> Iterator["Learner"]:
+        with suppress(TextGraphError):  # the first run has no build
+            self._desk.resume(View(self._desk.work))
         Thread(target=self._watch, daemon=True).start()
         try:
             yield self
@@ -104,8 +106,6 @@ class Learner:
         return visible_files(self._desk.folder), self.columns
 
     def _watch(self) -> None:
-        with suppress(TextGraphError):  # the first run has no build
-            self._desk.resume(View(self._desk.work))
         seen = self._inputs()
         while not self._stopped.wait(_POLL_SECONDS):
             before, seen = seen, self._inputs()

@@ -30,7 +30,7 @@ function modelCards({ corpus: { quality }, curve, untrained, busy }) {
       measured && element("div.pair", {},
         figure(percent(quality.accuracy, 0), t("right, to ±{} points", Math.round(quality.margin))),
         figure(percent(quality.accepted, 0), t("need no review"))),
-      !measured && note(quality ? t("It can guess, but measuring it takes over 30 labels, with at least two in a class.") : noModel),
+      !measured && note(quality ? t("It can guess, but is not measured yet. That takes over 30 labels in classes that have at least two.") : noModel),
       !quality && untrained && element("p.notice", {}, plain(untrained)),
       measured && element("details.meta", {}, element("summary", {}, t("What these figures leave out")),
         element("ul", {}, [...quality.caveats.map((line) => plain(line)), t("Suggested texts are the hard ones, so the accuracy tends to read low.")].map((line) => element("li", {}, line))))),

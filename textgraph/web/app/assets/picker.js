@@ -79,7 +79,7 @@ export function picker(card, save, create) {
     fill(choices, options, names.length > MATCHES && element("p.meta", {}, t("{} more. Keep typing to narrow them.", names.length - MATCHES)));
     const accepted = picked.size ? [...picked] : card.guess;
     const title = picked.size ? t("Save: {}", accepted.join(" | ")) : t("Accept: {}", accepted.map((name) => name.split(LEVEL).pop()).join(" | "));
-    fill(picks, accepted.length > 0 && button(".primary.accept", () => finish(accepted), title, element("kbd", {}, "Enter")));
+    fill(picks, accepted.length > 0 && !query && button(".primary.accept", () => finish(accepted), title, element("kbd", {}, "Enter")));
   }
 
   search.oninput = () => {
