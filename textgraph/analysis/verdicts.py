@@ -11,6 +11,7 @@ from textgraph.pipeline.model import Model
 from textgraph.pipeline.summary import describe_caveats, held_out_margin, held_out_scores
 
 _BATCH_ROWS = 10_000
+_TOO_FEW_HELD_OUT = 30  # their accuracy is luck
 
 
 @dataclass
@@ -52,10 +53,10 @@ class Quality:
     @classmethod
     def of(cls, model: Model) -> "Quality":
         caveats = list(describe_caveats(model))
-        if model.review.accepted is None:
+        if len(model.record.held_out) <= _TOO_FEW_HELD_OUT:
             return cls(None, None, None, caveats)
         accuracy = held_out_scores(model)[0].accuracy
-        return cls(accuracy, held_out_margin(model, accuracy), 100 * model.review.accepted, caveats)
+        return cls(accuracy, held_out_margin(model, accuracy), 100 * (model.review.accepted or 0), caveats)
 
 
 def likeliest(model: Model, row: int, count: int) -> list[tuple[str, float]]:

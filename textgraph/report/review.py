@@ -32,15 +32,15 @@ class Review:
 
 
 def review_curves(model: Model, held_out: HeldOut) -> Review | None:
-    """None where `train` trusts no answer, since too few rows were held out."""
-    if model.review.accepted is None:
+    """None where `train` trusts no answer: a curve would show an accuracy that it declines to promise."""
+    if not model.review.accepted:
         return None
     record, truth, threshold = model.record, held_out.truth, model.review.threshold
     # The baseline gets a calibration of its own, or its confidences would be ranked at a disadvantage.
     baseline = calibrate(record.baseline_logits, truth, record.sample_weight, model.calibration.multi)(
         record.baseline_logits
     )
-    passes = model.review.accepted and held_out.decisions.confidence.max() >= threshold
+    passes = held_out.decisions.confidence.max() >= threshold
     return Review(
         _curve(held_out.decisions, truth, record.sample_weight),
         _curve(baseline, truth, record.sample_weight),

@@ -24,7 +24,7 @@ export function showLearning(section) {
 export function showReview(section) {
   const { review } = data;
   if (!data.summary) return section.append(note(NOTHING_HELD_OUT));
-  if (!review) return section.append(note(t("Not measured: too few texts could be held out to trust any answer, so all of them need checking.")));
+  if (!review) return section.append(note(t("Not measured: too few held-out texts were sure enough to trust any answer, so all need checking.")));
   const line = (points) => ({ x: points.map((point) => point.reviewed), y: points.map((point) => point.accuracy) });
   const ours = [...review.model, ...(review.chosen ? [review.chosen] : [])].sort((a, b) => a.reviewed - b.reviewed);
   const aim = {

@@ -13,9 +13,8 @@ function comparedTile(title, [ours, baseline]) {
 }
 
 function reviewTile(review) {
-  if (!review) return tile(t("Sent for review"), percent(100, 0), t("too few labels to trust any answer"));
-  const detail = review.accepted ? t("so that the rest are {} right", `${review.target}%`) : t("few if any could pass unchecked");
-  return tile(t("Sent for review"), percent(100 - review.accepted, 0), detail);
+  if (!review) return tile(t("Sent for review"), percent(100, 0), t("no answer can be trusted yet"));
+  return tile(t("Sent for review"), percent(100 - review.accepted, 0), t("so that the rest are {} right", `${review.target}%`));
 }
 
 export function showScores(section) {
