@@ -107,3 +107,25 @@ print(ascii([tokens, KeywordExtractor.fit(tokens).extract(tokens).phrases]))
 """
     command = [sys.executable, "-c", script]
     assert len({subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "12"}) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The lift, see https://www.example.com/report?id=77&utm_source=app", {"lift"}),
+        ('<p style="color:red"><span>电梯</span></p>&ldquo;噪音&rdquo;[泪]', {"电梯", "噪音"}),
+        ("东 门 垃 圾 桶 满 了", {"东门", "垃圾桶"}),
+        ("This is not a good hotel", {"not a good hotel"}),
+        ("物业不负责，业主不满意", {"物业", "不负责", "业主", "不满意"}),
+    ],
+)
+def test_markup_and_filler_go_and_negations_stay(text, expected):
+    assert set(keywords(text)) == expected
+
+
+def test_a_recurring_name_is_whole_and_one_texts_phrases_are_not_kept():
+    texts = ["魅力之城油烟扰民", "投诉魅力之城", "万科魅力之城停水"]
+    extractor = KeywordExtractor.fit(tokenize(texts))
+    assert extractor.lexicon.is_name.tolist() == [True]
+    assert extractor.extract(tokenize(["我在魅力之城"])).phrases == ["魅力之城"]
+    assert not len(KeywordExtractor.fit(tokenize(["，".join(texts)])).lexicon.hashes)

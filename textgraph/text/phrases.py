@@ -22,15 +22,15 @@ def best_phrases(
     # The kernel writes code points that are decoded once: Python strings for each phrase would cost more than it does.
     letters = np.frombuffer("".join(tokens.words).replace("|", " ").encode("utf-32-le"), np.uint32)
     bounds = offsets_of([len(word) for word in tokens.words])
-    lengths = np.diff(bounds)
+    lengths, least = np.diff(bounds), weights.least_score
 
     def write(rows: slice) -> list[str]:
         offsets = tokens.offsets[rows.start : rows.stop + 1]
-        found = find_candidates(tokens.ids, offsets, word_scores, idf, grammar, weights)
+        found = find_candidates(offsets, word_scores, idf, grammar, weights)
         # Phrases that reach `text` share no token, so the rows' own length is room enough.
         room = (lengths[tokens.ids[offsets[0] : offsets[-1]]] + 1).sum()
         text = np.empty(room + len(offsets), np.uint32)
-        length = _write_rows(found, tokens.ids, tokens.gaps, grammar.width, letters, bounds, top, text)
+        length = _write_rows(found, tokens.ids, tokens.gaps, grammar.width, letters, bounds, top, least, text)
         return text[:length].tobytes().decode("utf-32-le").split("\n")[:-1]
 
     return list(chain.from_iterable(in_threads(write, spans(len(tokens), _ROWS_AT_ONCE))))
@@ -45,6 +45,7 @@ def _write_rows(
     letters: np.ndarray,
     bounds: np.ndarray,
     top: int,
+    least_score: float,
     text: np.ndarray,
 ) -> int:
     """Write a line for each row into `text`, and return their total length."""
@@ -60,9 +61,9 @@ def _write_rows(
             best, heap[0] = heap[0], heap[size]
             _sift_down(heap, size, np.int64(0), scores)
             first, last = firsts[best], lasts[best]
-            lone_character = first == last and widths[first] == 1
-            # Lone characters rank last, and serve only where a text has nothing else.
-            if chosen == top or scores[best] == -np.inf or (chosen > 0 and lone_character):
+            poor = scores[best] < least_score or (first == last and widths[first] == 1)
+            # Poor phrases and lone characters rank last, and serve only where a text has nothing else.
+            if chosen == top or scores[best] == -np.inf or (chosen > 0 and poor):
                 break
             repeat, end = False, starts[chosen]
             for earlier in range(chosen):

@@ -1,0 +1,50 @@
+"""Words that may help to classify a text, and so are no stop words, but that a key phrase drops or must keep."""
+
+from dataclasses import dataclass, field
+
+# The single characters also show that a word the segmenter guessed, such as 全是 or 找人来, is none.
+_CHINESE = """
+的 了 着 过 吗 呢 吧 啊 呀 我 你 他 她 这 那 是 有 在 要 会 也 都 就 还 又 再 很 太 去 来 到 把 被 给 个 仍 请 想 说
+麻烦 赶紧 尽快 听说 据说 觉得 感觉 知道 看到 希望 请求 恳请 恳求 要求 建议 强烈建议 强烈要求 反映 咨询 询问 投诉 举报
+问题 情况 事情 事宜 相关 是不是 有没有 能不能 可不可以 要不要 会不会 何时能 什么样 怎么回事 真的 真是 实在 其实 好像
+哈哈 哈哈哈 呵呵 嘻嘻 感谢 尊敬 多谢 转发 回复 得到 存在 出现 导致 造成 成为 属于 涉嫌 急需 回来 起来 出来 容易
+采用 提出 表明 发现 介绍 探讨 阐述 论述 给出 认为 显示 包括 结果 结论 目的 主要 不同 重要
+"""
+_ENGLISH = """
+hi hello hey dear thank sorry ok okay yes yeah oh lol pls plz really actually maybe perhaps quite rather almost
+thing things stuff lot lots way ways kind everything nothing everyone somebody today yesterday tomorrow ago
+well better best able unable possible likely available due various different certain particular important
+new novel recent previous existing current main first second third last next four five six seven eight nine ten
+like including according regarding following given based called known made shown found taken seen done
+paper article author authors result results example examples et al vs instead whereas hence moreover furthermore
+see saw go goes going went gone come comes came say saying tell told know knows think thought try trying tried
+getting making taking took gave became become becomes gives give make makes take takes find finds keep keeps let lets
+applies apply applied identify identifies rely relies discuss discusses discussed focuses addresses
+"""
+_VERBS = """
+achieve allow appear argue ask assume cause compare consider consist contain create define demonstrate depend derive
+describe determine develop enable ensure establish evaluate examine exist explain explore help illustrate improve
+include indicate introduce investigate involve look need obtain occur offer outline perform present produce propose
+prove provide reduce remain represent require reveal seem show solve suggest want yield
+"""
+_INFLECTED = [form for verb in _VERBS.split() for form in (verb, f"{verb}s", f"{verb.removesuffix('e')}ed")]
+
+_NEGATIONS = """
+不 没 无 未 勿 没有 不是 不能 不会 不要 不可 不得 不予 不再 不够 不太 不怎么 并不 并非 并未 从不 从未 从没 尚未 未能 未经
+毫无 毫不 绝不 无法 没法 无人 没人 难以 得不到
+not no never nor neither without nobody cannot can't don't doesn't didn't isn't aren't wasn't weren't won't
+wouldn't couldn't shouldn't hasn't haven't hadn't
+"""
+_ENDINGS = """
+小区 社区 街道 大道 东路 西路 南路 北路 中路 广场 大厦 公寓 花园 公园 家园 山庄 新城 新村 世家 国际 市场 超市 酒店 公司
+有限公司 集团 银行 医院 学校 学院 大学 中学 小学 幼儿园
+"""
+
+
+@dataclass
+class PhraseWords:
+    """A model saves its own, so that longer lists cannot change its answers."""
+
+    fillers: list[str] = field(default_factory=lambda: sorted({*_CHINESE.split(), *_ENGLISH.split(), *_INFLECTED}))
+    negations: list[str] = field(default_factory=_NEGATIONS.split)
+    endings: list[str] = field(default_factory=_ENDINGS.split)  # of the names of places and organisations
