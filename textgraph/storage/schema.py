@@ -35,11 +35,15 @@ SCHEMA = {
         "backend userdict stopwords ltp_model built_in_stopwords masks_identifiers",
     ),
     "word-index": ("text.word_index:WordIndex", "hashes"),
-    "keywords": ("text.keywords:KeywordExtractor", "words document_counts rows weights"),
+    "keywords": ("text.keywords:KeywordExtractor", "words document_counts rows lexicon weights listed"),
+    "lexicon": ("text.lexicon:Lexicon", "hashes is_name"),
+    "phrase-words": ("text.phrase_words:PhraseWords", "fillers negations endings"),
     "keyword-weights": (
         "text.keyword_weights:KeywordWeights",
-        "roles words_a_row prior_texts prior_text_length boundary broken_bond lone_opening lone_closing by_width "
-        "word_score extra_word rare_opening rare_neighbour repeated enough_repeats spread",
+        "roles words_a_row prior_texts prior_text_length drops_markup binds_characters longest_guess fewest_spaced "
+        "most_pieces phrase_rows widest_phrase usual_neighbour name_share outer_name_share boundary broken_bond "
+        "weak_edge says_little least_score lone_opening lone_closing name_closing by_width word_score extra_word "
+        "set_phrase rare_opening rare_neighbour repeated enough_repeats late spread",
     ),
     "featuriser": ("features.featuriser:Featuriser", "vocabulary tfidf projections"),
     "vocabulary": ("features.words:Vocabulary", "words idf"),

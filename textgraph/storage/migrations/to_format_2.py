@@ -41,8 +41,14 @@ def _changes(kind: str, old: dict[str, Any]) -> dict[str, Any]:
             return {"words": _word_index(old["words"])}
         case "keywords":
             weights = _constants()["keyword-weights"]
-            arrays = {"roles": np.array(weights["roles"], np.float32), "by_width": np.array(weights["by_width"])}
-            return {"words": _word_index(old["words"]), "weights": Stored("keyword-weights", weights | arrays)}
+            arrays = {name: np.array(value) for name, value in weights.items() if isinstance(value, list)}
+            arrays["roles"] = arrays["roles"].astype(np.float32)
+            return {
+                "words": _word_index(old["words"]),
+                "lexicon": Stored("lexicon", {"hashes": np.empty(0, np.uint64), "is_name": np.empty(0, bool)}),
+                "weights": Stored("keyword-weights", weights | arrays),
+                "listed": Stored("phrase-words", {"fillers": [], "negations": [], "endings": []}),
+            }
     return {}
 
 
