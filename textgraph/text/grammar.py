@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from textgraph.core.ragged import kept_offsets
 from textgraph.text.keyword_weights import KeywordWeights
 from textgraph.text.kinds import Kind
 from textgraph.text.lexicon import Matches
@@ -20,7 +21,7 @@ class Grammar(NamedTuple):
     """Arrays with one value for each piece."""
 
     hashes: np.ndarray
-    script: np.ndarray  # 0 for Chinese, 1 for any other
+    script: np.ndarray  # 0 in a row that has any Chinese, 1 in any other
     width: np.ndarray  # its length in Chinese characters; a word in another script counts as two
     continues: np.ndarray  # whether it may follow the piece before it in a phrase
     inside: np.ndarray  # whether no phrase may be cut just before it
@@ -40,7 +41,8 @@ def salience(tokens: Tokens, weights: KeywordWeights) -> np.ndarray:
 def read_grammar(pieces: Pieces, matches: Matches, weights: KeywordWeights) -> Grammar:
     """No value depends on another row, because every row starts with a line break."""
     tokens, chinese, adjacent = pieces.tokens, pieces.chinese, pieces.adjacent
-    kinds, joined, script = tokens.kinds, tokens.gaps == JOINED, (~chinese).view(np.uint8)
+    kinds, joined = tokens.kinds, tokens.gaps == JOINED
+    script = np.repeat(np.diff(kept_offsets(tokens.offsets, chinese)) == 0, np.diff(tokens.offsets)).view(np.uint8)
     named = matches.inside | after(matches.inside)
     glued = pieces.glued & ~(pieces.guessed & (named | before(named)))
     content = (weights.roles[:, 0] > 0)[kinds] & ~_spread(pieces.filler & ~named, glued) & ~pieces.negation | named

@@ -6,14 +6,14 @@ import numpy as np
 
 from textgraph.text.kinds import Kind
 
-# Salience, then the log odds of opening and of closing a phrase, in Chinese and then in other scripts.
+# Salience, then the log odds of opening and of closing a phrase, in a row with Chinese and then in any other.
 _ROLES = {
     Kind.TERM: (1.0, 0.0, 0.0, 0.0, 0.0),
     Kind.NAME: (1.0, -0.3, 0.5, 0.0, 0.0),
     Kind.NOUN: (0.9, 0.0, 0.0, 0.0, 0.0),
     Kind.UNLISTED: (0.9, -0.5, -0.2, 0.0, 0.0),
     Kind.VERBAL_NOUN: (0.8, 0.0, 0.1, 0.0, 0.0),
-    Kind.ALPHABETIC: (0.8, 0.0, 0.0, -0.2, -0.5),
+    Kind.ALPHABETIC: (0.8, -0.2, -0.5, -0.2, -0.5),
     Kind.VERB: (0.5, -0.3, -0.2, -0.4, -1.9),
     Kind.ADJECTIVE: (0.4, 0.0, -0.9, -0.2, -1.3),
     Kind.CIRCUMSTANCE: (0.2, -0.4, -1.1, 0.0, 0.0),
@@ -23,7 +23,7 @@ _ROLE_TABLE = np.array([_ROLES.get(kind, (0, -0.5, -0.5, -0.5, -0.5)) for kind i
 
 
 class KeywordWeights(NamedTuple):
-    """Those from `boundary` on are a phrase's log odds. A pair is for Chinese, then for other scripts."""
+    """Those from `boundary` on are a phrase's log odds. A pair is for a row with Chinese, then for any other."""
 
     roles: np.ndarray = _ROLE_TABLE
     words_a_row: int = 6
@@ -49,7 +49,7 @@ class KeywordWeights(NamedTuple):
     says_little: float = -6.0  # a phrase of nothing but those and stray characters
     least_score: float = -3.0  # for any but a row's best phrase
     lone_opening: float = -0.6  # a lone Chinese character is usually the suffix of the word before it
-    lone_closing: float = -0.1
+    lone_closing: float = 0.2
     name_closing: float = 0.6
     # Chinese terms cluster at four characters, as English ones do at two words.
     by_width: np.ndarray = np.array(
@@ -67,4 +67,4 @@ class KeywordWeights(NamedTuple):
     repeated: np.ndarray = np.array([0.7, 0.0])  # times the log of the count, up to `enough_repeats`
     enough_repeats: int = 8
     late: np.ndarray = np.array([0.0, -0.4])  # times the share of the text before the first occurrence
-    spread: np.ndarray = np.array([1.6, 0.8])  # times the share of the text between the first and last occurrence
+    spread: np.ndarray = np.array([2.2, 0.8])  # times the share of the text between the first and last occurrence

@@ -25,12 +25,14 @@ _VERBS = """
 achieve allow appear argue ask assume cause compare consider consist contain create define demonstrate depend derive
 describe determine develop enable ensure establish evaluate examine exist explain explore help illustrate improve
 include indicate introduce investigate involve look need obtain occur offer outline perform present produce propose
-prove provide reduce remain represent require reveal seem show solve suggest want yield
+prove provide reduce remain represent require reveal seem show solve
+suggest want yield
 """
 _INFLECTED = [form for verb in _VERBS.split() for form in (verb, f"{verb}s", f"{verb.removesuffix('e')}ed")]
 
 _NEGATIONS = """
-不 没 无 未 勿 没有 不是 不能 不会 不要 不可 不得 不予 不再 不够 不太 不怎么 并不 并非 并未 从不 从未 从没 尚未 未能 未经
+不 没 无 未 勿 没有 不是 不能 不会 不要 不可 不得 不予 不再 不够
+不太 不怎么 并不 并非 并未 从不 从未 从没 尚未 未能 未经
 毫无 毫不 绝不 无法 没法 无人 没人 难以 得不到
 not no never nor neither without nobody cannot can't don't doesn't didn't isn't aren't wasn't weren't won't
 wouldn't couldn't shouldn't hasn't haven't hadn't
