@@ -84,6 +84,14 @@ def probabilities(logits: np.ndarray, multi: bool) -> np.ndarray:
     return 0.5 + 0.5 * np.tanh(logits / 2) if multi else softmax(logits)
 
 
+def log_losses(logits: np.ndarray, targets: np.ndarray, multi: bool) -> np.ndarray:
+    """Each row's cross-entropy under those probabilities."""
+    if multi:
+        return (np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits))) - targets * logits).sum(1)
+    shifted = logits - logits.max(1, keepdims=True)
+    return np.log(np.exp(shifted).sum(1)) - (targets * shifted).sum(1)
+
+
 @inlined
 def add_scaled(out: np.ndarray, at: int, values: np.ndarray, start: int, scale: float, width: int) -> None:
     """out[at:at + width] += scale * values[start:start + width], on C-contiguous arrays read as flat ones."""

@@ -64,6 +64,7 @@ SCHEMA = {
         "models.dgat.network_channel:NetworkChannel",
         "shape weights table axes summaries graphs multi blend sureness neighbours most_words most_steps",
     ),
+    "centroids": ("models.dgat.centroids:Centroids", "means"),
     "blend": ("models.blend:Blend", "linear network"),
     "assisted": ("models.papers.trainer.assisted:Assisted", "network linear blend"),
     "linked-topics": ("models.dgat.scorer:LinkedTopics", "corpus_topics own_share"),
