@@ -60,7 +60,7 @@ class TfidfSvm:
         targets = pd.Series(labels).str.get_dummies("|") if self.multi else labels
         self.model = OneVsRestClassifier(LinearSVC(class_weight="balanced")) if self.multi else LinearSVC()
         self.model.fit(self.features(texts), np.array(targets))
-        self.classes = np.array(targets.columns) if self.multi else self.model.space.names_
+        self.classes = np.array(targets.columns) if self.multi else self.model.classes_
 
     def predict(self, texts: list[str]) -> list[str]:
         if not self.multi:

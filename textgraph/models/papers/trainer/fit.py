@@ -10,6 +10,7 @@ from textgraph.core.recipe import Recipe, settings
 from textgraph.core.run import Run
 from textgraph.models.base import Fitted
 from textgraph.models.folds import assign_folds
+from textgraph.models.papers.trainer.assisted import beside_linear, with_topics
 from textgraph.models.papers.trainer.loop import Trainer
 from textgraph.models.papers.trainer.network_spec import build_network, specify_network
 from textgraph.models.papers.trainer.scorer import NeuralScorer
@@ -28,8 +29,17 @@ def check(recipe: Recipe) -> None:
 
 
 def fit(recipe: Recipe, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
+    """A benchmark, which brings its own validation rows, measures the network alone."""
+    training = settings(Training, recipe.training, "[training]")
+    if training.assisted and labels.validation is None and {"tfidf", "topics"} <= corpus.features.keys():
+        network = _fit_network(with_topics(recipe), training, corpus, labels, run)
+        return beside_linear(network, corpus, labels, run.seed)
+    return _fit_network(recipe, training, corpus, labels, run)
+
+
+def _fit_network(recipe: Recipe, training: Training, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
     """Choose the number of epochs on held-out rows. Unless those are a benchmark's own, then refit on every label."""
-    training, device = settings(Training, recipe.training, "[training]"), choose_device(run.device)
+    device = choose_device(run.device)
     spec = specify_network(recipe, training, corpus, labels)
     start = partial(Trainer, spec, training, corpus, labels, device=device)
     held_out = (

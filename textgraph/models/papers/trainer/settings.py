@@ -24,6 +24,7 @@ class Training:
     sample_above: Count = 100_000  # nodes; a larger pass is cut into sampled mini-batches
     batch_size: Count = 512
     fan_out: Count = 5  # neighbours sampled for each node, graph and hop
+    assisted: bool = True  # outside a benchmark, read `topics` too, and blend with the linear model
 
     def decay(self, labels: int, classes: int) -> float:
         """The penalty is a prior, which more labels should outweigh. With many classes it would silence each one."""
