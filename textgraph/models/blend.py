@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import logsumexp
 
-from textgraph.core.linalg import floats
+from textgraph.core.linalg import floats, log_losses
 
 _LIMIT = 6  # standard deviations from the prior
 
@@ -38,9 +37,8 @@ class Blend:
             return Blend(*(np.exp(spread * position) * [self.linear, self.network]).tolist())
 
         def loss(position: np.ndarray) -> float:
-            logits = at(position)(*parts).astype(np.float64)
-            totals = np.logaddexp(logits, 0).sum(1) if multi else logsumexp(logits, axis=1)
-            return float((sample_weight * (totals - (targets * logits).sum(1))).sum() + position @ position / 2)
+            losses = log_losses(at(position)(*parts).astype(np.float64), targets, multi)
+            return float((sample_weight * losses).sum() + position @ position / 2)
 
         bounds = [(-_LIMIT, _LIMIT)] * 2
         return at(minimize(loss, np.zeros(2), method="L-BFGS-B", bounds=bounds, options={"eps": 1e-3}).x)

@@ -25,6 +25,8 @@ class Settings:
 
 # The text reader
 FEATURE_SCALES = {"topics": 0.4, "lsa": 0.27, "word2vec": 0.27, "linked": 0.75, "encoder": 0.8}  # beside TF-IDF's 1
+ENCODER_MULTIPLES, ENCODER_SPREAD = (0.5, 1, 2, 3), 0.5  # of the encoder's scale: those tried, and their logs' prior
+SHARPNESSES = 4, 5, 6, 7.5, 9, 11, 14  # each of them is judged at the best of these
 MULTI_LABEL_SCALE = 0.4  # one vector for a whole text says less about each of its several labels
 MULTI_LABEL_SHARE = 0.1  # with fewer rows of several labels than this, classes are treated as rivals
 BIAS_SCALE = 0.3
@@ -38,6 +40,7 @@ MOST_NOVELTY = 0.5  # a row likelier than this to be of no known class gets none
 SELF_TRAINING_PASSES = 5
 SELF_TRAINING_BALANCE = 0.5  # how far labelled classes are still evened out, once the class prior is known
 LEAST_PRIOR_LEFT = 0.1  # of a class's share, however much of it the labelled rows take
+LABEL_WEIGHT = 3.0  # for the network and the centroids, beside a pseudo-label's mean of 1
 SINKHORN_STEPS = 30
 
 # The class prior
@@ -49,7 +52,7 @@ PRIOR_GAIN = 1.4  # confusion between classes mutes any change in their mean pro
 
 # The Gaussian prior on the fusion's weights: means, and standard deviations
 SHARPNESS_MEAN, SHARPNESS_SPREAD = math.log(7), 1.0
-CHANNEL_WEIGHTS, OTHER_CHANNEL_WEIGHT = {"text": 1.0, "lexical": 0.1, "links": 0.8}, 0.08
+CHANNEL_WEIGHTS, OTHER_CHANNEL_WEIGHT = {"text": 1.0, "lexical": 0.1, "links": 0.8, "centroids": 0.6}, 0.08
 SUPPORT_GATE_MEAN = 0.7  # a graph counts for more where a row's edges are strong
 GATE_SPREADS = 0.55, 0.2, 0.2, 0.2
 ATTENTION_MEANS, ATTENTION_SPREAD = (5.0, 1.0, 0.0), 1.5
@@ -72,13 +75,12 @@ SUMMARISED, SUMMARY_SCALE = ("topics", "lsa", "encoder"), 0.5
 # Its training
 NETWORK_ROWS = 60_000  # a larger corpus is sampled
 BATCH_SIZE, FEWEST_BATCHES = 128, 6
-USUAL_STEPS, EPOCHS = 420, (2, 12)  # fewest and most
+USUAL_STEPS, EPOCHS = 320, (2, 12)  # fewest and most
 WARM_UP_STEPS = 20
-LEARNING_RATE, TERM_LEARNING_RATE, ADAM_BETAS = 0.01, 0.04, (0.9, 0.98)
-DROPOUT, TOKEN_DROPOUT = 0.25, 0.25
-NETWORK_LABEL_WEIGHT = 3.0  # beside a pseudo-label's mean of 1
+LEARNING_RATE, TERM_LEARNING_RATE, ADAM_BETAS = 0.005, 0.06, (0.9, 0.98)
+DROPOUT, TOKEN_DROPOUT, SMOOTHING = 0.3, 0.15, 0.1
 FOLD_SHARE_OF_STEPS = 0.7
 
 # Its weight beside the readers: the prior's medians for them and for it, and the deviation of their logs
-BLEND_MEANS, BLEND_SPREAD = (0.7, 0.3), 0.3
-ASKED_SURENESS = 0.95, 0.98  # the readers' top probability: it is heard in full below the first, and not past the last
+BLEND_MEANS, BLEND_SPREAD = (0.75, 0.35), 0.3
+ASKED_SURENESS = 0.85, 0.95  # the readers' top probability: it is heard in full below the first, and not past the last

@@ -7,6 +7,7 @@ from scipy.sparse import block_diag, csr_array
 
 from textgraph.core.linalg import each_entry, probabilities
 from textgraph.core.nodes import Nodes, Supervision
+from textgraph.models.dgat.centroids import Centroids
 from textgraph.models.dgat.fusion import Evidence, Fusion, certainty_of
 from textgraph.models.dgat.scorer import LinkedTopics
 from textgraph.models.folds import Fold
@@ -16,12 +17,12 @@ from textgraph.models.svm import LinearScores
 @dataclass
 class FoldState:
     fold: Fold
-    readers: dict[str, LinearScores] = field(default_factory=dict)
+    readers: dict[str, LinearScores | Centroids] = field(default_factory=dict)
     scores: dict[str, np.ndarray] = field(default_factory=dict)  # each reader's, for every row
     logits: np.ndarray = field(init=False)
     beliefs: np.ndarray = field(init=False)
 
-    def adopt(self, name: str, reader: LinearScores, corpus: Nodes) -> None:
+    def adopt(self, name: str, reader: LinearScores | Centroids, corpus: Nodes) -> None:
         self.readers[name], self.scores[name] = reader, reader(corpus)
 
     def believe(self, logits: np.ndarray, labels: Supervision) -> None:

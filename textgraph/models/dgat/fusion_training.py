@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import minimize
 
-from textgraph.core.linalg import each_entry, edge_dots, floats, probabilities
+from textgraph.core.linalg import each_entry, edge_dots, floats, log_losses, probabilities
 from textgraph.models.dgat import constants as tuned
 from textgraph.models.dgat.fusion import EDGE_CUES, NODE_CUES, Evidence, Fusion
 
@@ -60,11 +60,7 @@ class FusionObjective:
         """The weighted cross-entropy plus the prior's penalty, and its gradient."""
         fused = self.fusion(position)(evidence)
         logits = fused.logits
-        if self.multi:
-            losses = (np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits))) - targets * logits).sum(1)
-        else:
-            shifted = logits - logits.max(1, keepdims=True)
-            losses = np.log(np.exp(shifted).sum(1)) - (targets * shifted).sum(1)
+        losses = log_losses(logits, targets, self.multi)
         errors = (probabilities(logits, self.multi) - targets) * weights[:, None]
         to_gates, to_attention = [], []
         for name in self.channels:

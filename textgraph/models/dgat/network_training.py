@@ -110,7 +110,7 @@ class Trainer:
         if self.fixed.multi:
             losses = nn.functional.binary_cross_entropy_with_logits(logits, targets, reduction="none").sum(1)
         else:
-            losses = nn.functional.cross_entropy(logits, targets, reduction="none")
+            losses = nn.functional.cross_entropy(logits, targets, reduction="none", label_smoothing=tuned.SMOOTHING)
         self.optimiser.zero_grad()
         (weights * losses).mean().backward()
         self.optimiser.step()

@@ -8,6 +8,7 @@ import numpy as np
 from textgraph.core.linalg import floats, product, unit_rows
 from textgraph.core.nodes import Nodes
 from textgraph.models.base import TEXT, Attribution, Scorer
+from textgraph.models.dgat.centroids import Centroids
 from textgraph.models.dgat.constants import OWN_TOPIC_SHARE
 from textgraph.models.dgat.fusion import Evidence, Fused, Fusion, certainty_of
 from textgraph.models.dgat.network_channel import NetworkChannel
@@ -36,7 +37,7 @@ class LinkedTopics:
 
 @dataclass
 class Dgat(Scorer):
-    readers: dict[str, LinearScores]
+    readers: dict[str, LinearScores | Centroids]
     beliefs: np.ndarray  # corpus rows x classes: the label where there is one, else the predicted probabilities
     fusion: Fusion
     linked: LinkedTopics | None

@@ -6,9 +6,11 @@ from textgraph.core.nodes import Nodes, Supervision
 from textgraph.models import linear
 from textgraph.models.dgat import constants as tuned
 from textgraph.models.dgat.constants import Settings
+from textgraph.models.dgat.encoder_scale import encoder_scale
 from textgraph.models.dgat.fold_state import FoldState
 from textgraph.models.dgat.self_training import pseudo_labels
 from textgraph.models.dgat.term_variances import label_variances, shared_variances
+from textgraph.models.folds import Fold
 from textgraph.models.svm import DesignMatrix, LinearScores, Samples
 
 
@@ -16,7 +18,14 @@ class TextReader:
     """Fits it for any fold. The design matrix has the labelled, unlabelled and novel rows, then the classes' names."""
 
     def __init__(
-        self, corpus: Nodes, labels: Supervision, sparse: str, dense: list[str], settings: Settings, seed: int
+        self,
+        corpus: Nodes,
+        labels: Supervision,
+        sparse: str,
+        dense: list[str],
+        folds: list[Fold],
+        settings: Settings,
+        seed: int,
     ) -> None:
         self.labels, self.settings, self.seed = labels, settings, seed
         self.label_sets = bool((labels.targets[labels.known].sum(1) > 1).mean() >= tuned.MULTI_LABEL_SHARE)
@@ -31,11 +40,18 @@ class TextReader:
             parts.append((labels.class_names, self.named))
         damping = tuned.MULTI_LABEL_SCALE if self.label_sets else 1
         scales = {source: tuned.FEATURE_SCALES[source] * damping for source in dense}
+        if "encoder" in scales:
+            scales["encoder"] = encoder_scale(corpus, labels, folds, sparse, scales, settings.label_cost, seed)
         self.design = DesignMatrix(parts, sparse, scales, tuned.BIAS_SCALE)
 
     @property
     def rows(self) -> np.ndarray:
         return np.concatenate([self.labels.known, self.unlabelled])
+
+    @property
+    def notes(self) -> list[str]:
+        scale = self.design.scales.get("encoder")
+        return [f"The encoder's vectors weigh {scale:.2g} beside the words' 1."] if scale else []
 
     def fit(self, state: FoldState, last: bool) -> LinearScores:
         """From the labels alone. Term variances from so few rows would mislead any self-training that follows."""
@@ -51,10 +67,10 @@ class TextReader:
         samples = Samples.joined([labelled, self._class_names(), pseudo, self._novel()])
         return self._fit(samples, tuned.SELF_TRAINING_PASSES, weigh_terms=True)
 
-    def network_samples(self, state: FoldState, class_prior: np.ndarray | None) -> Samples:
-        """What the network learns from as a fold sees it, by corpus row. The held-out rows are left out altogether."""
+    def corpus_samples(self, state: FoldState, class_prior: np.ndarray | None) -> Samples:
+        """A fold's labels and pseudo-labels by corpus row, for other learners. Its held-out rows are left out."""
         known = self.labels.known[state.fold.train]
-        parts = [Samples(known, self.labels.targets[known], tuned.NETWORK_LABEL_WEIGHT, hinge=False)]
+        parts = [Samples(known, self.labels.targets[known], tuned.LABEL_WEIGHT, hinge=False)]
         rows = np.setdiff1d(self.unlabelled, state.fold.held_out)
         if class_prior is not None and self.settings.rounds and len(rows):
             parts.append(Samples(rows, *self._pseudo_labels(state, rows, class_prior), hinge=False))

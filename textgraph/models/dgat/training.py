@@ -19,6 +19,7 @@ from textgraph.graphs import BUILDERS, builder_settings, similar
 from textgraph.graphs.neighbours import strongest
 from textgraph.models import linear
 from textgraph.models.base import Fitted
+from textgraph.models.dgat.centroids import Centroids
 from textgraph.models.dgat.class_prior import estimate_prior
 from textgraph.models.dgat.constants import PRIOR_ROWS, Settings
 from textgraph.models.dgat.fold_state import FoldState, as_new, held_out_evidence
@@ -49,14 +50,19 @@ def fit(recipe: Recipe, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
     held_out = np.concatenate([state.fold.held_out for state in states])
     truth, sample_weight, class_prior = labels.targets[held_out], np.ones(len(held_out)), None
     text, lexical = (
-        TextReader(corpus, labels, sparse, dense, chosen, run.seed),
+        TextReader(corpus, labels, sparse, dense, [state.fold for state in states], chosen, run.seed),
         DesignMatrix([(corpus, labels.known)], sparse, {}, bias=1),
     )
-    objective = FusionObjective(["text", "lexical"], list(corpus.edges), labels.targets.shape[1], labels.multi)
+    centroids = ["centroids"] if "encoder" in dense and not text.label_sets else []
+    objective = FusionObjective(
+        ["text", "lexical", *centroids], list(corpus.edges), labels.targets.shape[1], labels.multi
+    )
     rounds = chosen.rounds if len(text.unlabelled) else 0
 
     def fit_readers(state: FoldState) -> None:
-        if state.readers and class_prior is not None:
+        for name in centroids:
+            state.adopt(name, Centroids.fit(corpus, text.corpus_samples(state, class_prior)), corpus)
+        if class_prior is not None:
             return state.adopt("text", text.refit(state, class_prior), corpus)
         # The baseline stays in as a channel, for the corpora on which nothing else helps.
         state.adopt("lexical", linear.fit_svm(lexical, labels, state.fold, run.seed), corpus)
@@ -88,7 +94,7 @@ def fit(recipe: Recipe, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
         held_out,
         _cross_fitted(objective, evidence, truth, sample_weight, labels.groups[held_out]),
         class_prior,
-        [f"Attention: {attention}."],
+        [f"Attention: {attention}.", *text.notes],
         linear.as_logits(evidence.scores["lexical"][: len(held_out)]),
     )
     if "tokens" not in recipe.features or corpus.sequences is None or not corpus.sequences.vectors.nnz:
@@ -98,7 +104,7 @@ def fit(recipe: Recipe, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
 
     first = slice(len(states[0].fold.held_out))
     new = as_new(corpus, held_out[first], labels.groups)
-    samples = text.network_samples(states[0], class_prior), text.network_samples(whole, class_prior)
+    samples = text.corpus_samples(states[0], class_prior), text.corpus_samples(whole, class_prior)
     exam = HeldOut(new, fitted.held_out_logits[first], truth[first], sample_weight[first])
     scorer.network, fitted.held_out_logits[first] = fit_network(corpus, labels, samples, exam, run)
     fitted.corpus_logits = scorer.network.join(fused.logits, corpus, run.device)
