@@ -15,7 +15,7 @@ import pandas as pd
 from peers import PEERS
 from tasks import Task
 
-ABLATIONS = {
+ABLATIONS = {  # of `fast`, which is itself `dgat` without the network
     "no-topics": 'features=["tfidf", "lsa"]',
     "no-lsa": 'features=["tfidf", "topics"]',
     "plus-word2vec": 'features=["tfidf", "topics", "lsa", "word2vec"]',
@@ -30,7 +30,8 @@ ABLATIONS = {
 
 def measure(task: Task, system: str, kinds: list[str], draws: int) -> list[dict]:
     texts, rows = task.known.text.tolist(), []
-    peer = PEERS[system](texts) if system in PEERS else None
+    options = {"encoder": task.encoder} if system == "encoder-lr" else {}
+    peer = PEERS[system](texts, **options) if system in PEERS else None
     for kind in kinds:
         runs = []
         for draw in [0] if kind == "all" else range(1, draws + 1):
@@ -40,7 +41,7 @@ def measure(task: Task, system: str, kinds: list[str], draws: int) -> list[dict]
                 figures = task.scores(peer.predict(task.new.text.tolist()))
             else:
                 figures = (
-                    task.run(labels, "dgat", (ABLATIONS[system],)) if system in ABLATIONS else task.run(labels, system)
+                    task.run(labels, "fast", (ABLATIONS[system],)) if system in ABLATIONS else task.run(labels, system)
                 )
             runs.append(figures | {"labels_a_class": sum(map(bool, labels)) / task.known.label.nunique()})
         rows.append({"set": task.name, "labels": kind, "system": system, **pd.DataFrame(runs).mean().round(2)})
@@ -69,7 +70,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--sets", nargs="+", help="by default, every corpus that has few-label draws")
     parser.add_argument("--labels", nargs="+", default=["few", "random", "all"])
-    parser.add_argument("--systems", nargs="+", default=["dgat", "tfidf-svm", "vector-ridge"])
+    parser.add_argument("--systems", nargs="+", default=["dgat", "fast", "tfidf-svm", "vector-ridge"])
     parser.add_argument("--draws", type=int, default=3)
     parser.add_argument("--encoder")
     parser.add_argument("--dev", action="store_true")
@@ -77,7 +78,7 @@ def main() -> None:
     options = parser.parse_args()
     tables = sorted(options.folder.glob("*/docs.csv"))
     names = options.sets or [table.parent.name for table in tables if "few1" in pd.read_csv(table, nrows=0)]
-    systems = ["dgat", *ABLATIONS] if options.systems == ["ablations"] else options.systems
+    systems = ["dgat", "fast", *ABLATIONS] if options.systems == ["ablations"] else options.systems
     rows = []
     for name in names:
         task = Task.load(options.folder / name, options.dev, options.encoder)

@@ -120,12 +120,12 @@ class FastText:
 
 
 class EncoderLr:
-    """Logistic regression on a pretrained multilingual sentence encoder."""
+    """Logistic regression on a pretrained sentence encoder, by default a multilingual one."""
 
-    def __init__(self, texts: list[str]) -> None:
+    def __init__(self, texts: list[str], encoder: str | None = None) -> None:
         from sentence_transformers import SentenceTransformer
 
-        self.encoder = SentenceTransformer("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
+        self.encoder = SentenceTransformer(encoder or "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
         self.embedded: dict[str, np.ndarray] = {}
 
     def features(self, texts: list[str]) -> np.ndarray:

@@ -12,7 +12,7 @@ from textgraph.core.nodes import Sequences
 from textgraph.nn.csr import Csr
 from textgraph.nn.products import multiply
 
-# Texts are padded to the next of these lengths. A longer text is cut into 64 runs of words, and each run's mean
+# Texts are grouped by the next of these lengths. A longer text is cut into 64 runs of words, and each run's mean
 # vector is one step, so every word counts.
 _LENGTHS = 8, 12, 16, 32, 64
 _BUCKET_ROWS = 4096

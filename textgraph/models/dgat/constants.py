@@ -78,7 +78,7 @@ BATCH_SIZE, FEWEST_BATCHES = 128, 6
 USUAL_STEPS, EPOCHS = 320, (2, 12)  # fewest and most
 WARM_UP_STEPS = 20
 LEARNING_RATE, TERM_LEARNING_RATE, ADAM_BETAS = 0.005, 0.06, (0.9, 0.98)
-DROPOUT, TOKEN_DROPOUT, SMOOTHING = 0.3, 0.15, 0.1
+DROPOUT, TOKEN_DROPOUT, LABEL_SMOOTHING = 0.3, 0.15, 0.1
 FOLD_SHARE_OF_STEPS = 0.7
 
 # Its weight beside the readers: the prior's medians for them and for it, and the deviation of their logs

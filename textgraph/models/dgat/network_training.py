@@ -82,7 +82,7 @@ class Trainer:
         return replace(self.fixed, weights=weights, table=self.table.astype(np.float16))
 
     def learn(self, samples: Samples, until: float) -> None:
-        """Go on until this share of the steps is done. Past the most rows, the heaviest samples are kept."""
+        """Go on until this share of the steps is done. Too many samples are drawn from, by their weights."""
         weights = np.asarray(samples.sample_weight)[:, 0]
         kept = np.argsort(self.random.exponential(size=len(weights)) / weights)[: tuned.NETWORK_ROWS]
         rows = self.fixed.read(self.corpus, samples.rows[kept])
@@ -110,7 +110,9 @@ class Trainer:
         if self.fixed.multi:
             losses = nn.functional.binary_cross_entropy_with_logits(logits, targets, reduction="none").sum(1)
         else:
-            losses = nn.functional.cross_entropy(logits, targets, reduction="none", label_smoothing=tuned.SMOOTHING)
+            losses = nn.functional.cross_entropy(
+                logits, targets, reduction="none", label_smoothing=tuned.LABEL_SMOOTHING
+            )
         self.optimiser.zero_grad()
         (weights * losses).mean().backward()
         self.optimiser.step()

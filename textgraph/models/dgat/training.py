@@ -1,7 +1,8 @@
 """Train the default model.
 
 Each step runs once for every fold, with that fold's labels hidden throughout, and once with every label.
-The folds' held-out rows are the only ones that the fusion learns from.
+The folds' held-out rows are the only ones that the fusion learns from. The network comes last, and only for a recipe
+that lists `tokens`.
 """
 
 from dataclasses import replace
