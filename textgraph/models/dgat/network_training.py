@@ -66,7 +66,10 @@ class Trainer:
         self.corpus, self.run, self.device, self.random = corpus, run, device, np.random.default_rng(run.seed)
         self.batch_size = int(np.clip(len(rows) // tuned.FEWEST_BATCHES, 1, tuned.BATCH_SIZE))
         epoch = min(len(rows), tuned.NETWORK_ROWS) / self.batch_size
-        self.step, self.steps = 0, int(np.clip(tuned.USUAL_STEPS, *(epoch * count for count in tuned.EPOCHS)))
+        self.step, self.steps = (
+            0,
+            int(np.clip(tuned.USUAL_STEPS, epoch * tuned.FEWEST_EPOCHS, epoch * tuned.MOST_EPOCHS)),
+        )
         self.fixed = _untrained(corpus, labels, self.random)
         sample = self.random.permutation(len(corpus))[: tuned.NETWORK_ROWS]
         read = self.fixed.read(corpus, sample)
@@ -74,7 +77,7 @@ class Trainer:
         self.squares = np.zeros(len(self.table), np.float32)
         self.network = Network(**self.fixed.shape, dropout=tuned.DROPOUT).to(device)
         if labels.multi:  # or most of the steps would go on learning that labels are rare
-            self.network.output.bias.data.fill_(-np.log(labels.targets.shape[1]))
+            self.network.state_dict()["output.bias"].fill_(-np.log(labels.targets.shape[1]))
         self.optimiser = torch.optim.Adam(self.network.parameters(), betas=tuned.ADAM_BETAS, fused=True)
 
     def channel(self) -> NetworkChannel:

@@ -63,8 +63,8 @@ class Dgat(Scorer):
         if self.network:
             heard, blend = float(self.network.share(fused.logits)[0, 0]), self.network.blend
             kept = 1 + heard * (blend.linear - 1)
-            found.channels[NETWORK] = heard * blend.network / kept * float(sum(fused.gates.values())[0])
-            slope = kept * slope
+            total = sum(float(gates[0]) for gates in fused.gates.values())
+            found.channels[NETWORK], slope = heard * blend.network / kept * total, kept * slope
         for name, gates in fused.gates.items():
             if name not in fused.attention:
                 found.channels[TEXT] += float(gates[0])

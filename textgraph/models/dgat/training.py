@@ -98,7 +98,7 @@ def fit(recipe: Recipe, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
         [f"Attention: {attention}.", *text.notes],
         linear.as_logits(evidence.scores["lexical"][: len(held_out)]),
     )
-    if "tokens" not in recipe.features or corpus.sequences is None or not corpus.sequences.vectors.nnz:
+    if "tokens" not in recipe.features or corpus.sequences is None or not corpus.sequences.vectors.size:
         return fitted
     # 5. Teach the network, and weigh it on the first fold's held-out rows (network_training).
     from textgraph.models.dgat.network_training import HeldOut, fit_network
