@@ -1,6 +1,7 @@
 """What the trainer needs of an architecture."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, TypeVar
 
@@ -45,6 +46,17 @@ class Network(nn.Module):
     def forward(self, x: Inputs, batch: Batch) -> Tensor:
         """Return logits, rows x classes."""
         raise NotImplementedError
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """On small matrices torch's threads mostly wait for each other, and for minutes if the machine is busy."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def restored(build: Callable[[], Module], weights: dict[str, np.ndarray], device: torch.device) -> Module:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from textgraph.models.dgat.network import Rows
 
 _ROWS_A_PASS = 512
+_SCORING = Lock()  # or one caller could restore the thread count that another had lowered
 
 
 @dataclass
@@ -61,10 +63,11 @@ class NetworkChannel:
 
         from textgraph.core.devices import choose_device
         from textgraph.models.dgat.network import Inputs
+        from textgraph.nn.network import one_thread
 
         place, order = choose_device(device), np.argsort(np.diff(rows.words.offsets), kind="stable")
         logits = np.empty((len(order), self.shape["classes"]), np.float32)
-        with torch.no_grad():
+        with _SCORING, one_thread(), torch.no_grad():
             for span in spans(len(order), _ROWS_A_PASS):
                 inputs = Inputs(rows.take(order[span]), self._table, self.summaries, self.most_steps, place)
                 logits[order[span]] = self._network(place)(inputs).cpu().numpy()

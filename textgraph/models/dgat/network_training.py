@@ -25,6 +25,7 @@ from textgraph.models.dgat.network import Inputs, Network, Rows
 from textgraph.models.dgat.network_channel import NetworkChannel, summarise
 from textgraph.models.dgat.word_vectors import principal_axes, term_vectors
 from textgraph.models.svm import Samples
+from textgraph.nn.network import one_thread
 
 _ROWS_A_STEP = 50_000
 
@@ -44,7 +45,7 @@ def fit_network(
 ) -> tuple[NetworkChannel, np.ndarray]:
     """`samples` are the first fold's, then every label's. Also return the held-out rows' final logits."""
     device, logits = choose_device(run.device), held_out.logits
-    with seeded(run.seed, device):
+    with seeded(run.seed, device), one_thread():
         trainer = Trainer(corpus, labels, samples[1].rows, run, device)
         trainer.learn(samples[0], tuned.FOLD_SHARE_OF_STEPS)
         early = trainer.channel()
