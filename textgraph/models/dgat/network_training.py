@@ -25,6 +25,7 @@ from textgraph.models.dgat.network import Inputs, Network, Rows
 from textgraph.models.dgat.network_channel import NetworkChannel, summarise
 from textgraph.models.dgat.word_vectors import principal_axes, term_vectors
 from textgraph.models.svm import Samples
+from textgraph.nn.network import one_thread
 
 _ROWS_A_STEP = 50_000
 
@@ -44,7 +45,7 @@ def fit_network(
 ) -> tuple[NetworkChannel, np.ndarray]:
     """`samples` are the first fold's, then every label's. Also return the held-out rows' final logits."""
     device, logits = choose_device(run.device), held_out.logits
-    with seeded(run.seed, device):
+    with seeded(run.seed, device), one_thread():
         trainer = Trainer(corpus, labels, samples[1].rows, run, device)
         trainer.learn(samples[0], tuned.FOLD_SHARE_OF_STEPS)
         early = trainer.channel()
@@ -66,7 +67,10 @@ class Trainer:
         self.corpus, self.run, self.device, self.random = corpus, run, device, np.random.default_rng(run.seed)
         self.batch_size = int(np.clip(len(rows) // tuned.FEWEST_BATCHES, 1, tuned.BATCH_SIZE))
         epoch = min(len(rows), tuned.NETWORK_ROWS) / self.batch_size
-        self.step, self.steps = 0, int(np.clip(tuned.USUAL_STEPS, *(epoch * count for count in tuned.EPOCHS)))
+        self.step, self.steps = (
+            0,
+            int(np.clip(tuned.USUAL_STEPS, epoch * tuned.FEWEST_EPOCHS, epoch * tuned.MOST_EPOCHS)),
+        )
         self.fixed = _untrained(corpus, labels, self.random)
         sample = self.random.permutation(len(corpus))[: tuned.NETWORK_ROWS]
         read = self.fixed.read(corpus, sample)
@@ -74,7 +78,7 @@ class Trainer:
         self.squares = np.zeros(len(self.table), np.float32)
         self.network = Network(**self.fixed.shape, dropout=tuned.DROPOUT).to(device)
         if labels.multi:  # or most of the steps would go on learning that labels are rare
-            self.network.output.bias.data.fill_(-np.log(labels.targets.shape[1]))
+            self.network.state_dict()["output.bias"].fill_(-np.log(labels.targets.shape[1]))
         self.optimiser = torch.optim.Adam(self.network.parameters(), betas=tuned.ADAM_BETAS, fused=True)
 
     def channel(self) -> NetworkChannel:
@@ -82,7 +86,7 @@ class Trainer:
         return replace(self.fixed, weights=weights, table=self.table.astype(np.float16))
 
     def learn(self, samples: Samples, until: float) -> None:
-        """Go on until this share of the steps is done. Past the most rows, the heaviest samples are kept."""
+        """Go on until this share of the steps is done. Too many samples are drawn from, by their weights."""
         weights = np.asarray(samples.sample_weight)[:, 0]
         kept = np.argsort(self.random.exponential(size=len(weights)) / weights)[: tuned.NETWORK_ROWS]
         rows = self.fixed.read(self.corpus, samples.rows[kept])
@@ -110,7 +114,9 @@ class Trainer:
         if self.fixed.multi:
             losses = nn.functional.binary_cross_entropy_with_logits(logits, targets, reduction="none").sum(1)
         else:
-            losses = nn.functional.cross_entropy(logits, targets, reduction="none")
+            losses = nn.functional.cross_entropy(
+                logits, targets, reduction="none", label_smoothing=tuned.LABEL_SMOOTHING
+            )
         self.optimiser.zero_grad()
         (weights * losses).mean().backward()
         self.optimiser.step()

@@ -8,6 +8,7 @@ import numpy as np
 from textgraph.core.linalg import floats, product, unit_rows
 from textgraph.core.nodes import Nodes
 from textgraph.models.base import TEXT, Attribution, Scorer
+from textgraph.models.dgat.centroids import Centroids
 from textgraph.models.dgat.constants import OWN_TOPIC_SHARE
 from textgraph.models.dgat.fusion import Evidence, Fused, Fusion, certainty_of
 from textgraph.models.dgat.network_channel import NetworkChannel
@@ -36,7 +37,7 @@ class LinkedTopics:
 
 @dataclass
 class Dgat(Scorer):
-    readers: dict[str, LinearScores]
+    readers: dict[str, LinearScores | Centroids]
     beliefs: np.ndarray  # corpus rows x classes: the label where there is one, else the predicted probabilities
     fusion: Fusion
     linked: LinkedTopics | None
@@ -62,8 +63,8 @@ class Dgat(Scorer):
         if self.network:
             heard, blend = float(self.network.share(fused.logits)[0, 0]), self.network.blend
             kept = 1 + heard * (blend.linear - 1)
-            found.channels[NETWORK] = heard * blend.network / kept * float(sum(fused.gates.values())[0])
-            slope = kept * slope
+            total = sum(float(gates[0]) for gates in fused.gates.values())
+            found.channels[NETWORK], slope = heard * blend.network / kept * total, kept * slope
         for name, gates in fused.gates.items():
             if name not in fused.attention:
                 found.channels[TEXT] += float(gates[0])
