@@ -21,7 +21,9 @@ from textgraph.core.labels import LabelSpace
 from textgraph.core.recipe import DEFAULT, Recipe, load_recipe
 from textgraph.core.run import FINISHED, Progress, silent
 from textgraph.corpus import Batch, Corpus, Form, Rows, check_output, open_rows, read_corpus
-from textgraph.corpus.columns import listing
+from textgraph.corpus.columns import listing, positions_of
+from textgraph.corpus.link_columns import link_values
+from textgraph.corpus.writers.base import Part
 from textgraph.models.review import PRECISION
 from textgraph.pipeline import classify as classifying
 from textgraph.pipeline.build import Build, BuildOptions, build
@@ -30,7 +32,7 @@ from textgraph.pipeline.new_links import NewLinks, links_by_id, unused_links
 from textgraph.pipeline.summary import describe_build, describe_training
 from textgraph.storage import files
 from textgraph.storage.workdir import PREVIOUS, Workdir
-from textgraph.tables import STANDARD_OUTPUT, Part, Place, as_frame, corpus_cells, corpus_header, write_table
+from textgraph.tables import STANDARD_OUTPUT, Place, as_frame, corpus_cells, corpus_header, write_table
 from textgraph.text import Tokenizer
 
 if TYPE_CHECKING:
@@ -79,6 +81,7 @@ class Project:
         if (
             self.folder
             and self.folder.build_file.exists()
+            and model.record.build_stamp
             and not self.folder.is_current(model)
             and self._choice != PREVIOUS
         ):
@@ -200,9 +203,17 @@ class Project:
             self._table(output, rows.header, trial.columns, parts, texts, links, form=form)
         return trial.result()
 
-    def explain(self, text: str, *, links: Sequence[str] = (), top: int = 5) -> Explanation:
-        """A text's label, and the words, corpus texts and graphs that decided it."""
-        found = self._explainer(text, links, top)
+    def explain(
+        self, text: str, *, links: Sequence[str] = (), values: Mapping[str, str] | None = None, top: int = 5
+    ) -> Explanation:
+        """A text's label, and the words, corpus texts and graphs that decided it. `values` are its link columns' cells."""
+        cells, columns = {name: [as_string(cell)] for name, cell in (values or {}).items()}, self.model.columns
+        for name in cells:
+            if not positions_of(name, columns.links):
+                raise TextGraphError(
+                    f"The model has no link column {name!r}. Give --link-column to `build`, and train again."
+                )
+        found = self._explainer(text, links, top, next(iter(link_values(columns, cells, 1)), ()))
         if links and not self.model.uses_links:
             self._tell(unused_links(self.model))
         if any(row.text is None for row in found.neighbours):
@@ -314,12 +325,20 @@ class Project:
         return found()
 
     def export(self, output: Place, *, graphs: Sequence[str] = (), embedding: str | None = None) -> str:
-        """Write the corpus's graphs as .graphml or .gexf, or its embeddings as .npy."""
+        """Write the corpus's graphs as .graphml or .gexf, its embeddings as .npy, or a small model as .safetensors."""
         from textgraph.analysis.export import export
+        from textgraph.pipeline.distil import distilled
 
         path = Path(output)
         check_output(path, [*(self.folder.own_files() if self.folder else []), *_paths(self._choice)])
-        return export(self.built, self._any_model, path, graphs, embedding)
+        if path.suffix.lower() != ".safetensors" or graphs or embedding:
+            return export(self.built, self._any_model, path, graphs, embedding)
+        if (built := self._own_build()) is None:
+            raise TextGraphError(
+                f"Exporting needs the build that {self.model.name} was trained on. Build and train again."
+            )
+        files.save(distilled(built, self.model, self.run), path)
+        return f"Wrote a model of {path.stat().st_size / 1e6:.1f} MB to {path}. It holds nothing about any row."
 
     def report(self, output: Place = "report.html") -> None:
         """Write one offline page of the model's scores, mistakes, learning curves, maps and keywords."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from textgraph.corpus import Form, excerpt, open_writer
 from textgraph.corpus.own_columns import CORRECTED
-from textgraph.corpus.writers.base import distinct_names
+from textgraph.corpus.writers.base import Part, distinct_names
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 STANDARD_OUTPUT = "-"
 Place = str | PathLike[str]
-Part = tuple[list[list[str]], list[Any]]  # some of the user's rows, and a sequence for each added column
 
 
 def write_table(

@@ -28,10 +28,10 @@ def export(
 ) -> str:
     """Write what the path's ending asks for, and say so. Only graphs open the model."""
     suffix = path.suffix.lower()
-    if suffix not in (*GRAPH_WRITERS, ".npy"):
-        raise TextGraphError(f"Cannot tell what to write to {path}. End its name with .graphml, .gexf or .npy.")
-    if graphs if suffix == ".npy" else embedding:
+    if (graphs and suffix not in GRAPH_WRITERS) or (embedding and suffix != ".npy"):
         raise TextGraphError("--graph is for a .graphml or .gexf file, and --embedding for a .npy file.")
+    if suffix not in (*GRAPH_WRITERS, ".npy"):
+        raise TextGraphError(f"Cannot tell what to write to {path}. Name a .graphml, .gexf, .npy or .safetensors file.")
     with replacing(path) as scratch, scratch.open("wb") as file:
         if suffix == ".npy":
             np.save(file, vectors := embeddings(build, embedding), allow_pickle=False)

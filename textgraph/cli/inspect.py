@@ -17,6 +17,7 @@ def explain(
     text: Annotated[str | None, Argument(help="The text to explain.")] = None,
     file: Annotated[Path | None, Option(metavar="PATH", help="Explain this txt, md, docx or pdf file.")] = None,
     link: Annotated[list[str] | None, Option(metavar="ID", help="A corpus row that it links to; repeatable.")] = None,
+    value: Annotated[list[str] | None, Option(metavar="COLUMN=VALUE", help="Its cell in a link column.")] = None,
     top: Annotated[int, Option(min=1, max=100, metavar="N", help="Words and corpus texts to name.")] = 5,
     encoding: o.Encoding = None,
     workdir: o.Workdir = o.WORKDIR,
@@ -32,7 +33,9 @@ def explain(
 
     whole = _document(file, encoding) if file else str(text)
     with o.project(workdir, model, device=device) as project:
-        found = project.explain(whole, links=link or (), top=top)
+        found = project.explain(
+            whole, links=link or (), values=dict(pair.partition("=")[::2] for pair in value or ()), top=top
+        )
     say(json.dumps(asdict(found)) if as_json else describe_explanation(found))
 
 
@@ -79,7 +82,9 @@ def evaluate(
 
 
 def export(
-    output: Annotated[Path, Option(metavar="FILE", help="Graphs as .graphml or .gexf; embeddings as .npy.")],
+    output: Annotated[
+        Path, Option(metavar="FILE", help="Graphs: .graphml, .gexf. Embeddings: .npy. Model: .safetensors.")
+    ],
     graph: Annotated[
         list[str] | None, Option(metavar="NAME", help="Only this graph, such as knn or keyword-topic; repeatable.")
     ] = None,
@@ -87,7 +92,7 @@ def export(
     workdir: o.Workdir = o.WORKDIR,
     model: o.Trained = None,
 ) -> None:
-    """Write the corpus's graphs for Gephi, or its embeddings. It needs only a build."""
+    """Write the corpus's graphs for Gephi, its embeddings, or a small model to hand over."""
     with o.project(workdir, model) as project:
         say(project.export(output, graphs=graph or (), embedding=embedding))
 

@@ -32,9 +32,7 @@ def distilled(build: Build, model: Model, run: Run) -> Model:
     tokens = analysis.tokens.take(np.unique(analysis.groups))
     tfidf = _commonest(Tfidf.fit(tokens), max(_MOST_WEIGHTS // len(model.space), _FEWEST_TERMS))
     no_words = Vocabulary(WordIndex(np.zeros(0, np.uint64)), np.zeros(0, np.float32))
-    stages = Stages(
-        model.stages.tokenizer, _without_rare_words(KeywordExtractor.fit(tokens)), Featuriser(no_words, tfidf)
-    )
+    stages = Stages(model.stages.tokenizer, KeywordExtractor.fit(tokens, _FEWEST_TEXTS), Featuriser(no_words, tfidf))
 
     texts, parts, answers = _spliced(build.texts, np.random.default_rng(run.seed)), [], []
     for rows in spans(len(texts), BATCH_ROWS):
@@ -75,13 +73,6 @@ def _commonest(tfidf: Tfidf, most: int) -> Tfidf:
     kept = tfidf.counts >= fewest
     return replace(
         tfidf, terms=tfidf.terms[kept], whole=tfidf.whole[kept], counts=tfidf.counts[kept], fewest_rows=fewest
-    )
-
-
-def _without_rare_words(extractor: KeywordExtractor) -> KeywordExtractor:
-    kept = extractor.document_counts >= _FEWEST_TEXTS
-    return replace(
-        extractor, words=WordIndex(extractor.words.hashes[kept]), document_counts=extractor.document_counts[kept]
     )
 
 

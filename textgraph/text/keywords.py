@@ -39,13 +39,16 @@ class KeywordExtractor:
     listed: PhraseWords
 
     @classmethod
-    def fit(cls, tokens: Tokens) -> "KeywordExtractor":
+    def fit(cls, tokens: Tokens, fewest_rows: int = 2) -> "KeywordExtractor":
         counts = document_counts(tokens, np.ones(len(tokens.ids), bool))
-        kept = np.flatnonzero(counts > 1)
+        kept = np.flatnonzero(counts >= fewest_rows)
         kept = kept[np.argsort(tokens.spellings.whole[kept])]  # since the first order would retell the first texts
         words, weights, listed = WordIndex(tokens.spellings.whole[kept]), KeywordWeights(), PhraseWords()
         step = len(tokens.ids) // _LEXICON_TOKENS + 1
-        lexicon = Lexicon.fit(cut_pieces(tokens.take(slice(None, None, step)), weights, listed), weights)
+        lexicon = Lexicon.fit(
+            cut_pieces(tokens.take(slice(None, None, step)), weights, listed),
+            weights._replace(phrase_rows=max(weights.phrase_rows, fewest_rows)),
+        )
         return cls(words, counts[kept].astype(np.int32), len(tokens), lexicon, weights, listed)
 
     def extract(self, tokens: Tokens, top: int = 5) -> Keywords:

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 from textgraph.corpus.own_columns import CORRECTED
 
 Column = Sequence[str | float]
+Part = tuple[list[list[str]], list[Any]]  # some of the user's rows, and a sequence for each added column
 
 
 @dataclass(frozen=True)
