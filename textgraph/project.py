@@ -206,7 +206,7 @@ class Project:
     def explain(
         self, text: str, *, links: Sequence[str] = (), values: Mapping[str, str] | None = None, top: int = 5
     ) -> Explanation:
-        """A text's label, and the words, corpus texts and graphs that decided it. `values` are its link columns' cells."""
+        """A text's label, and the words, corpus texts and graphs that decided it. `values` has link columns' cells."""
         cells, columns = {name: [as_string(cell)] for name, cell in (values or {}).items()}, self.model.columns
         for name in cells:
             if not positions_of(name, columns.links):

@@ -4,7 +4,7 @@ from scipy.special import expit, softmax
 
 from textgraph.models.calibration import calibrate
 from textgraph.models.dgat.class_prior import estimate_prior
-from textgraph.models.dgat.self_training import aligned
+from textgraph.models.metrics import aligned
 
 
 def drawn(count, seed, multi):

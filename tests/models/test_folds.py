@@ -7,11 +7,11 @@ from textgraph.models.folds import cross_validation_folds
 
 
 @settings(max_examples=100, deadline=None, derandomize=True)
-@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 15)), min_size=1, max_size=40), st.integers(0, 9))
-def test_repeats_never_straddle_a_fold_and_the_last_fold_is_taught_everything(rows, seed):
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 15)), min_size=1, max_size=40))
+def test_repeats_never_straddle_a_fold_and_the_last_fold_is_taught_everything(rows):
     classes, groups = np.array(rows).T
     *folds, whole = cross_validation_folds(
-        Supervision(np.eye(4, dtype=bool)[classes], np.arange(len(rows)), False, groups), seed
+        Supervision(np.eye(4, dtype=bool)[classes], np.arange(len(rows)), False, groups)
     )
     assert len(whole.train) == len(rows) and not len(whole.held_out)
     for fold in folds:

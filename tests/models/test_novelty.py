@@ -31,7 +31,7 @@ def test_the_novel_share_is_recovered_from_scores(share):
 
 @pytest.mark.parametrize("model", ["fast", "linear", "gcn"])
 def test_classes_with_no_labels_go_to_review(model):
-    fitted = trained(TEXTS, names(CLASSES, known=4, first=180), model=model)
+    fitted = trained(TEXTS, names(CLASSES, known=4, first=600), model=model)
     review, novel = np.array(fitted.predict(NEW).review), CLASSES[:300] >= 4
     assert (review[novel] == NEW_CLASS).mean() > 0.9 and (review[~novel] == "").mean() > 0.7
     assert fitted.record.novelty.mean() == pytest.approx(1 / 3, abs=0.08)

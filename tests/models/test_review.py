@@ -18,7 +18,7 @@ def arriving(count, seed, novel=0.0):
 def policy_from(count, seed, novel=0.0, precision=0.95):
     among, novelty, known, right = arriving(count, seed, novel)
     trial = Trial(among[known], right[known], novelty[known], np.full(known.sum(), 0.9), np.ones(known.sum()))
-    return fit_review(trial, FAMILIAR, novelty.mean(), precision)
+    return fit_review(trial, FAMILIAR, novelty.mean(), precision, unlabelled=0)
 
 
 @pytest.mark.parametrize(("novel", "precision"), [(0, 0.95), (0.9, 0.95), (0, 0.98), (0.9, 0.85)])

@@ -18,7 +18,7 @@ def exported(tmp_path_factory):
     texts = [f"{text} {'zyzzyva' * (row < 2)}" for row, text in enumerate(topical(CLASSES, words=30))]
     labels = [f"c{number}" if number < 3 and row < 200 else "" for row, number in enumerate(CLASSES)]
     project, path = Project(None), tmp_path_factory.mktemp("export") / "small.safetensors"
-    project.build(pd.DataFrame({"id": [f"row-{row}" for row in range(ROWS)], "text": texts, "label": labels}))
+    project.build(pd.DataFrame({"id": [f"ticket-{row}" for row in range(ROWS)], "text": texts, "label": labels}))
     project.train("fast")
     project.export(path)
     return project, path
@@ -35,6 +35,8 @@ def test_it_answers_and_doubts_as_the_full_model_does(exported):
 
 def test_it_holds_nothing_about_a_row_and_no_rare_word(exported):
     arrays = load_file(exported[1]).values()
-    assert b"row-" not in exported[1].read_bytes() and not any({ROWS, ROWS + 1} & set(array.shape) for array in arrays)
+    assert b"ticket-" not in exported[1].read_bytes() and not any(
+        {ROWS, ROWS + 1} & set(array.shape) for array in arrays
+    )
     hashes = np.concatenate([array for array in arrays if array.dtype == np.uint64])
     assert np.isin(spell([NEW[0].split()[0], "zyzzyva"]).whole, hashes).tolist() == [True, False]

@@ -22,7 +22,7 @@ CARDS = [f"37020219900101{row:03}X" for row in range(60)]
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     texts = [
-        f"{text} 电话{phone} 身份证{card} zhang.{row // 2}@example.com solitary{chr(97 + row % 26)}{row}"
+        f"{text} 电话{phone} 身份证{card} zhang.{row // 2}@postbox.com solitary{chr(97 + row % 26)}{row}"
         for row, (text, phone, card) in enumerate(zip(TEXTS, PHONES, CARDS, strict=True))
     ]
     project = Project(tmp_path_factory.mktemp("private") / "work")
@@ -34,7 +34,7 @@ def project(tmp_path_factory):
 def test_no_model_holds_a_word_or_even_the_hash_of_an_identifier(project, name):
     project.train(name, ["training.epochs=2"] if name not in ("dgat", "fast", "linear") else [])
     saved = project.folder.model_file(name).read_bytes()
-    secrets = [*PHONES, *CARDS, *map(str.lower, CARDS), "zhang", "example"]
+    secrets = [*PHONES, *CARDS, *map(str.lower, CARDS), "zhang", "postbox"]
     for word in [*secrets, "solitary", "身份证", *" ".join(TEXTS).split()]:
         assert word.encode() not in saved
     hashes = [array for array in load_file(project.folder.model_file(name)).values() if array.dtype == np.uint64]

@@ -17,7 +17,7 @@ class Fold:
     held_out: np.ndarray  # corpus rows
 
 
-def cross_validation_folds(labels: Supervision, seed: int, every_row: bool = False) -> list[Fold]:
+def cross_validation_folds(labels: Supervision, every_row: bool = False) -> list[Fold]:
     """Return as many folds as it takes to hold out enough rows, then one that trains on every label.
 
     A benchmark has held-out rows of its own, so one fold serves for both.
@@ -25,7 +25,7 @@ def cross_validation_folds(labels: Supervision, seed: int, every_row: bool = Fal
     if labels.validation is not None:
         return [Fold(np.arange(len(labels.known)), labels.validation)]
     count = _FOLDS if every_row else max(_FOLDS, len(labels.known) // _MAX_HELD_OUT)
-    fold = assign_folds(labels, count, seed)
+    fold = assign_folds(labels, count)
     sizes = np.bincount(fold[fold >= 0], minlength=count)
     used = np.flatnonzero(
         (sizes > 0) & (sizes < len(fold)) & (every_row | (np.cumsum(sizes) - sizes < _ENOUGH_HELD_OUT))
@@ -33,18 +33,19 @@ def cross_validation_folds(labels: Supervision, seed: int, every_row: bool = Fal
     return [Fold(np.flatnonzero(fold != number), labels.known[fold == number]) for number in [*used, count]]
 
 
-def assign_folds(labels: Supervision, count: int, seed: int) -> np.ndarray:
+def assign_folds(labels: Supervision, count: int) -> np.ndarray:
     """Return a fold for each of `labels.known`, or -1 for a row that is never held out.
 
     Classes spread evenly over the folds and repeats of a text share one. A class's only example is never
-    held out, since nothing could then teach it. Nor is a seed, whose class is not known.
+    held out, since nothing could then teach it. Nor is a seed row, whose class is not known. The run's own seed
+    plays no part, or the review threshold would swing with it.
     """
     _, first, group = np.unique(labels.groups[labels.known], return_index=True, return_inverse=True)
     targets = labels.targets[labels.known[first]]
     seeded = np.isin(labels.known[first], [] if labels.seeds is None else labels.seeds)
     sizes = targets.sum(0)
     rarest = np.where(targets, sizes, len(targets) + 1).argmin(1)
-    order = np.lexsort((np.random.default_rng(seed).random(len(first)), rarest, seeded))
+    order = np.lexsort((np.random.default_rng(0).random(len(first)), rarest, seeded))
     fold = np.empty(len(first), np.int64)
     fold[order] = np.arange(len(first)) % count
     fold[seeded | (sizes[rarest] < 2)] = -1

@@ -64,7 +64,7 @@ def check(recipe: Recipe, kind: type = Settings) -> None:
 def fit(recipe: Recipe, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
     cost, folds = (
         settings(Settings, recipe.model, "[model]").cost,
-        cross_validation_folds(labels, run.seed, run.hold_out_all),
+        cross_validation_folds(labels, run.hold_out_all),
     )
     scales = dict.fromkeys(dense_sources(recipe, corpus), 0.5)
     design = DesignMatrix([(corpus, labels.known)], sparse_source(recipe), scales, bias=1)

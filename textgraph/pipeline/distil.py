@@ -1,6 +1,7 @@
 """A model small enough to hand over: a linear student of a trained one, with nothing about any row and no rare word."""
 
 from dataclasses import fields, replace
+from typing import Any
 
 import numpy as np
 
@@ -50,7 +51,9 @@ def distilled(build: Build, model: Model, run: Run) -> Model:
 
     norms = familiarity_norms(stages.featurise_tokens(tokens, [], None, np.ones(len(tokens), int)).familiarity)
     by_row = {part.name: getattr(model.record, part.name) for part in fields(model.record)}
-    emptied = {name: value[:0] for name, value in by_row.items() if isinstance(value, np.ndarray | list)}
+    emptied: dict[str, Any] = {
+        name: value[:0] for name, value in by_row.items() if isinstance(value, np.ndarray | list)
+    }
     return replace(
         model,
         stages=stages,

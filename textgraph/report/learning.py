@@ -75,7 +75,7 @@ def _accuracy(logits: np.ndarray, labels: Supervision, rows: np.ndarray) -> floa
 
 def nested_subsets(labels: Supervision, points: int, seed: int) -> tuple[np.ndarray, list[np.ndarray]]:
     """Return held-out rows, and growing random sets of the other labelled rows. Repeats of a text stay together."""
-    hidden = assign_folds(labels, _FOLDS, seed) == 0
+    hidden = assign_folds(labels, _FOLDS) == 0
     rest = labels.known[~hidden]
     distinct, group = np.unique(labels.groups[rest], return_inverse=True)
     turn = np.random.default_rng(seed).permutation(len(distinct))[group]

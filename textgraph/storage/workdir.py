@@ -92,7 +92,8 @@ class Workdir:
             with suppress(TextGraphError):  # there is none
                 replaced = self._find_model(model.name if model.name in self.model_names() else None)
                 copy = both_or_neither.enter_context(replacing(self.previous_file, private=True))
-                shutil.copyfile(replaced, copy)
+                with replaced.open("rb") as source, copy.open("wb") as target:  # `copyfile` blames the source
+                    shutil.copyfileobj(source, target)
             files.save(model, self.model_file(model.name))
         with replacing(self._latest_file, private=True) as scratch:
             scratch.write_text(model.name, "utf-8")

@@ -87,7 +87,7 @@ def test_uncovered_and_held_out_rows_get_no_pseudo_label():
     build = built(topical(classes), [str(number) if row < 30 else "" for row, number in enumerate(classes)])
     prepared = prepare(build, DGAT, Run())
     labels = replace(supervision(build, prepared), uncovered=(np.arange(90) >= 70) * 0.9)
-    state = FoldState(cross_validation_folds(labels, 0)[0])
+    state = FoldState(cross_validation_folds(labels)[0])
     state.believe(np.eye(3, dtype=np.float32)[classes], labels)
     reader = TextReader(prepared.nodes, labels, "tfidf", [], [], constants.Settings(), 0)
     taught = reader.corpus_samples(state, np.full(3, 1 / 3)).rows

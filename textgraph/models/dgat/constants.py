@@ -41,7 +41,6 @@ SELF_TRAINING_PASSES = 5
 SELF_TRAINING_BALANCE = 0.5  # how far labelled classes are still evened out, once the class prior is known
 LEAST_PRIOR_LEFT = 0.1  # of a class's share, however much of it the labelled rows take
 LABEL_WEIGHT = 3.0  # for the network and the centroids, beside a pseudo-label's mean of 1
-SINKHORN_STEPS = 30
 
 # The class prior
 PRIOR_ROWS = 10_000

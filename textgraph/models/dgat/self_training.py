@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from textgraph.core.linalg import softmax
-from textgraph.models.dgat.constants import LEAST_PRIOR_LEFT, SINKHORN_STEPS
+from textgraph.models.dgat.constants import LEAST_PRIOR_LEFT
+from textgraph.models.metrics import aligned
 
 
 def pseudo_labels(logits: np.ndarray, expected: np.ndarray, labelled: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -15,13 +15,3 @@ def pseudo_labels(logits: np.ndarray, expected: np.ndarray, labelled: np.ndarray
     targets = aligned(logits, left / left.sum())
     sureness = targets.max(1, keepdims=True) ** 2
     return targets, sureness / sureness.mean()
-
-
-def aligned(logits: np.ndarray, class_prior: np.ndarray) -> np.ndarray:
-    """Distribution alignment: shift each class's logits until the mean probabilities are the prior (Sinkhorn)."""
-    chances = softmax(logits) + np.float32(1e-9)
-    factors = np.ones(len(class_prior), np.float32)
-    for _ in range(SINKHORN_STEPS):
-        factors = (class_prior * len(chances) / ((1 / (chances @ factors)) @ chances)).astype(np.float32)
-    chances *= factors
-    return chances / chances.sum(1, keepdims=True)

@@ -29,7 +29,7 @@ from textgraph.models.dgat.fusion_training import FusionObjective
 from textgraph.models.dgat.scorer import Dgat, LinkedTopics
 from textgraph.models.dgat.text_reader import TextReader
 from textgraph.models.folds import cross_validation_folds
-from textgraph.models.metrics import class_weights
+from textgraph.models.metrics import class_weights, decide, score
 from textgraph.models.svm import DesignMatrix
 
 
@@ -47,7 +47,7 @@ def fit(recipe: Recipe, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
         corpus, dense = linked.add_to(corpus), [*dense, "linked"]
         labels = replace(labels, class_names=labels.class_names and linked.add_to(labels.class_names))
 
-    states = [FoldState(fold) for fold in cross_validation_folds(labels, run.seed, run.hold_out_all)]
+    states = [FoldState(fold) for fold in cross_validation_folds(labels, run.hold_out_all)]
     held_out = np.concatenate([state.fold.held_out for state in states])
     truth, sample_weight, class_prior = labels.targets[held_out], np.ones(len(held_out)), None
     text, lexical = (
@@ -89,15 +89,21 @@ def fit(recipe: Recipe, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
     total = sum(fused.gates.values())
     attention = ", ".join(f"{name} {(gate / total).mean():.0%}" for name, gate in fused.gates.items())
     scorer = Dgat(whole.readers, whole.beliefs, fusion, linked)
+    held_out_logits = _cross_fitted(objective, evidence, truth, sample_weight, labels.groups[held_out])
     fitted = Fitted(
         scorer,
         fused.logits,
         held_out,
-        _cross_fitted(objective, evidence, truth, sample_weight, labels.groups[held_out]),
+        held_out_logits[: len(truth)],
         class_prior,
         [f"Attention: {attention}.", *text.notes],
         linear.as_logits(evidence.scores["lexical"][: len(held_out)]),
     )
+    if len(unlinked := held_out_logits[len(truth) :]):
+        accuracy = score(truth, decide(unlinked, labels.multi), sample_weight).accuracy
+        fitted.notes.append(
+            f"Held-out rows without their links: accuracy {accuracy:.1f}. The figures below are with them."
+        )
     if "tokens" not in recipe.features or corpus.sequences is None or not corpus.sequences.vectors.size:
         return fitted
     # 5. Teach the network, and weigh it on the first fold's held-out rows (network_training).
@@ -133,8 +139,11 @@ def _class_prior(states: list[FoldState], text: TextReader, labels: Supervision,
 def _cross_fitted(
     objective: FusionObjective, evidence: Evidence, truth: np.ndarray, sample_weight: np.ndarray, groups: np.ndarray
 ) -> np.ndarray:
-    """Score each half of the held-out rows with a fusion that learnt only from the other half."""
+    """Score each half of the held-out rows with a fusion that learnt only from the other half.
+
+    With links, the same rows follow without them.
+    """
     halves = np.unique(groups, return_inverse=True)[1] % 2
     fusions = in_threads(lambda half: objective.fit(evidence, truth, sample_weight * (halves != half)), (0, 1))
-    first, second = (fusion(evidence).logits[: len(truth)] for fusion in fusions)
-    return np.where(halves[:, None] == 0, first, second)
+    first, second = (fusion(evidence).logits for fusion in fusions)
+    return np.where(np.resize(halves, len(first))[:, None] == 0, first, second)

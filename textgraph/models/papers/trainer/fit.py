@@ -42,9 +42,7 @@ def _fit_network(recipe: Recipe, training: Training, corpus: Nodes, labels: Supe
     device = choose_device(run.device)
     spec = specify_network(recipe, training, corpus, labels)
     start = partial(Trainer, spec, training, corpus, labels, device=device)
-    held_out = (
-        labels.known[assign_folds(labels, _FOLDS, run.seed) == 0] if labels.validation is None else labels.validation
-    )
+    held_out = labels.known[assign_folds(labels, _FOLDS) == 0] if labels.validation is None else labels.validation
     rest = np.setdiff1d(labels.known, held_out)
     if not len(rest):
         held_out = held_out[:0]
