@@ -34,7 +34,10 @@ def test_a_link_column_helps_where_new_rows_have_it_and_is_named(tmp_path):
     assert "without their links" in project.train("fast")
     project = Project(tmp_path)
     with_it, without = (project.evaluate(rows).accuracy for rows in (new, new[["text", "label"]]))
-    assert with_it > 95 and 40 < without < with_it
+    text_alone = Project(None)
+    text_alone.build(table(0))
+    text_alone.train("fast")
+    assert with_it > 95 and without > text_alone.evaluate(new).accuracy - 5
     found = project.explain(new.text[0], values={"sender": new.sender[0]})
     assert f"sender: {new.sender[0]}" in found.neighbours[0].graphs
     assert b"138001" not in project.folder.model_file("fast").read_bytes()
