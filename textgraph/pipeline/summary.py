@@ -82,11 +82,6 @@ def describe_training(model: Model) -> Iterator[str]:
         for name, scores in (model.name, ours), ("linear baseline", baseline):
             micro = f"  micro-F1 {scores.micro_f1:5.1f}" if model.calibration.multi else ""
             yield f"  {name:{width}}  accuracy {scores.accuracy:5.1f}  macro-F1 {scores.macro_f1:5.1f}{micro}"
-        for depth, (_, under) in enumerate(levels_of(model.space) if model.levels else [], 1):
-            ours, baseline = (
-                score(truth @ under, chosen @ under, record.sample_weight) for truth, chosen in _held_out_pairs(model)
-            )
-            yield f"  level {depth} alone: accuracy {ours.accuracy:.1f}, and the baseline's {baseline.accuracy:.1f}"
     elif record.labels.labelled.any():
         yield "Not evaluated: no class has a second example to hold out."
     else:
@@ -101,6 +96,11 @@ def describe_caveats(model: Model) -> Iterator[str]:
     """What the held-out accuracy leaves out, and what may pass unchecked."""
     record, policy, names = model.record, model.review, np.array(model.space.names, object)
     if len(record.held_out):
+        for depth, (_, under) in enumerate(levels_of(model.space) if model.levels else [], 1):
+            ours, baseline = (
+                score(truth @ under, chosen @ under, record.sample_weight) for truth, chosen in _held_out_pairs(model)
+            )
+            yield f"At level {depth} alone: accuracy {ours.accuracy:.1f}, and the baseline's {baseline.accuracy:.1f}."
         ours = held_out_scores(model)[0]
         if unseen := [names[leaf] for leaf in leaves_of(model.space) if not ours.support[leaf]]:
             yield f"Not evaluated, for want of examples: {_some(unseen)}"
