@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias, Unpack
 
 from textgraph.analysis import labelling
 from textgraph.analysis.explain import Explainer, Explanation
-from textgraph.analysis.known import corpus_classes, corpus_texts
+from textgraph.analysis.known import corpus_classes, corpus_texts, trained_on
 from textgraph.arguments import ColumnOptions, as_columns, as_run, as_string
 from textgraph.core.errors import TextGraphError
 from textgraph.core.labels import LabelSpace
@@ -396,7 +396,7 @@ class Project:
     def _own_build(self) -> Build | None:
         """The build that the model was trained on, if it is still here."""
         built = self._any_build
-        return built if built and built.stamp == self.model.record.build_stamp else None
+        return built if built and trained_on(self.model, built) else None
 
     @cached_property
     def _explainer(self) -> Explainer:

@@ -9,6 +9,11 @@ from textgraph.pipeline.build import Build
 from textgraph.pipeline.model import Model
 
 
+def trained_on(model: Model, build: Build) -> bool:
+    """Whether the model is of this very build, so that their rows are the same."""
+    return model.record.build_stamp == build.stamp
+
+
 def shared_rows(model: Model, build: Build) -> list[tuple[int, int]]:
     """The model's row and the build's, for each id that still has the text it was trained with."""
     known, current = model.record.digests.tolist(), build.digests.tolist()
@@ -29,7 +34,7 @@ def corpus_predictions(model: Model, rows: Sequence[int]) -> list[str]:
 def corpus_classes(build: Build, model: Model | None) -> tuple[list[Labels], np.ndarray | None]:
     """Each row's labels. A model of this very build adds predictions, and each row's chance of being in no class."""
     given, labelled = build.labels.indicator(), build.labels.labelled
-    if model is None or model.record.build_stamp != build.stamp:
+    if model is None or not trained_on(model, build):
         return build.labels.space.decode(given), None
     covered = ~labelled & (model.record.novelty < 0.5)
     given[covered] = model.calibration(model.record.logits[covered]).chosen

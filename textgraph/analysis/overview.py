@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from textgraph.analysis.discover import Discovery, Group
 from textgraph.analysis.discover.dates import find_dates
+from textgraph.analysis.known import trained_on
 from textgraph.analysis.verdicts import Quality, Verdicts
 from textgraph.core.labels import LEVEL, LabelSpace
 from textgraph.models.review import NEW_CLASS
@@ -66,7 +67,7 @@ class Overview:
 
 def overview(build: Build, model: Model | None, incidents: Discovery) -> Overview:
     """A row counts under its label or, with a model of this very build, under its prediction."""
-    model = model if model and model.record.build_stamp == build.stamp else None
+    model = model if model and trained_on(model, build) else None
     labelled, classes = build.labels.labelled, build.labels.matrix
     flagged = np.zeros(len(labelled), bool)
     if model:
