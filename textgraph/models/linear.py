@@ -93,7 +93,7 @@ def fit_svm(
     """The design's first rows are the known ones. With several labels a row, rare labels weigh as much as common."""
     targets = labels.targets[labels.known[fold.train]]
     weights = cost * rarity(targets) if labels.multi else cost
-    return design.fit(Samples(fold.train, targets, weights, hinge=True), 0.5, passes(len(targets)), seed)
+    return design.pruned(design.fit(Samples(fold.train, targets, weights, hinge=True), 0.5, passes(len(targets)), seed))
 
 
 def passes(rows: int) -> int:

@@ -4,14 +4,21 @@ For each class it minimises `sum_t w_t^2 / variance_t + sum_i sample_weight_i (s
 pays nothing for overshooting its 0 or 1, which makes this a squared-hinge SVM; a pseudo-label is fitted both ways.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from textgraph.core.jit import kernel
 from textgraph.core.linalg import add_scaled, dot, floats, product, row_dots, squared_lengths, with_data
-from textgraph.core.nodes import Nodes
+from textgraph.core.nodes import Matrix, Nodes
+
+_TOLERANCE = 3e-3  # of the first pass's gain; a pass that gains less is the last
+_MANY_CLASSES = 200  # past this, most classes have nothing to do with any one row or term
+_LEAST_CHANGE = 0.015  # in a row's score, that is then worth a step
+_WEIGHTS_A_TERM = 24  # on average, that are then kept
+_USAGE_POWER, _SAMPLED_TERMS = 0.25, 2_000
+_LANES = 12  # classes that a vectorised loop steps in the time of one picked out
 
 
 @dataclass
@@ -19,7 +26,7 @@ class LinearScores:
     """Scores near 1 for a row's classes and near 0 for the others."""
 
     sparse_source: str
-    term_weights: np.ndarray  # terms x classes
+    term_weights: Matrix  # terms x classes; sparse if pruned
     dense_weights: dict[str, np.ndarray]  # classes x width, for each dense source
     bias: np.ndarray
 
@@ -31,7 +38,8 @@ class LinearScores:
         return cls(first.sparse_source, terms, dense, bias)
 
     def __call__(self, nodes: Nodes) -> np.ndarray:
-        scores = product(nodes.features[self.sparse_source], self.term_weights) + self.bias
+        rows, weights = nodes.features[self.sparse_source], self.term_weights
+        scores = (_sparse_product if isinstance(weights, csr_array) else product)(rows, weights) + self.bias
         for source, weights in self.dense_weights.items():
             scores += row_dots(nodes.features[source], weights)
         return scores
@@ -89,41 +97,83 @@ class DesignMatrix:
             np.full(len(sample_weight), samples.hinge),
         )
         duals, random = np.zeros(sample_weight.shape, np.float32), np.random.default_rng(seed)
-        for _ in range(passes):
-            _descend(design, training, random.permutation(len(duals)), duals, terms, dense)
+        least_change, gains = _LEAST_CHANGE * (classes > _MANY_CLASSES), list[float]()
+        while len(gains) < passes and (not gains or gains[-1] > _TOLERANCE * gains[0]):
+            gains.append(_descend(design, training, random.permutation(len(duals)), least_change, duals, terms, dense))
         blocks = zip(self.scales.items(), np.split(dense, self.bounds[1:], axis=1), strict=False)
         by_source = {source: floats(scale * block) for (source, scale), block in blocks}
         return LinearScores(self.sparse_source, terms, by_source, floats(origin + self.bias * dense[:, -1]))
 
+    def pruned(self, reader: LinearScores) -> LinearScores:
+        """With many classes, a term says something of only a few. Keep the weights that move the scores most."""
+        weights = reader.term_weights
+        if weights.shape[1] <= _MANY_CLASSES or not len(weights):
+            return reader
+        usage = floats(np.bincount(self.sparse.indices, self.sparse.data**2, len(weights)) ** _USAGE_POWER)[:, None]
+        sample = slice(None, None, 1 + len(weights) // _SAMPLED_TERMS)
+        least = np.quantile(np.abs(weights[sample]) * usage[sample], 1 - _WEIGHTS_A_TERM / weights.shape[1])
+        bounds = least / np.maximum(usage, np.float32(1e-6))
+        kept = np.flatnonzero((weights > bounds) | (weights < -bounds))
+        terms, classes = np.divmod(kept, weights.shape[1])
+        places = terms.astype(np.int32), classes.astype(np.int32)
+        return replace(reader, term_weights=csr_array((weights.ravel()[kept], places), weights.shape))
+
+
+def _sparse_product(rows: csr_array, weights: csr_array) -> np.ndarray:
+    if rows.shape[1] != weights.shape[0]:
+        raise ValueError(f"cannot multiply {rows.shape} by {weights.shape}")
+    out = np.zeros((rows.shape[0], weights.shape[1]), np.float32)
+    _add_products(*((matrix.indptr, matrix.indices, floats(matrix.data)) for matrix in (rows, weights)), out)
+    return out
+
+
+@kernel
+def _add_products(rows: tuple, weights: tuple, out: np.ndarray) -> None:
+    (indptr, terms, values), (starts, classes, data) = rows, weights
+    for row in range(len(out)):
+        for at in range(indptr[row], indptr[row + 1]):
+            for entry in range(np.uint64(starts[terms[at]]), np.uint64(starts[terms[at] + 1])):
+                out[row, np.uint32(classes[entry])] += values[at] * data[entry]
+
 
 @kernel
 def _descend(
-    design: tuple, training: tuple, order: np.ndarray, duals: np.ndarray, terms: np.ndarray, dense: np.ndarray
-) -> None:
+    design: tuple,
+    training: tuple,
+    order: np.ndarray,
+    least_change: float,
+    duals: np.ndarray,
+    terms: np.ndarray,
+    dense: np.ndarray,
+) -> float:
+    """One pass. Return about how much the objective gained."""
     indptr, indices, data, vectors, variances, lengths = design
     rows, targets, sample_weight, hinge = training
     (classes, width), shared = dense.shape, variances.shape[1] == 1
     scores, steps = np.zeros(classes, np.float32), np.zeros(classes, np.float32)
+    moved, gain = np.zeros(classes, np.uint32), 0.0
     for sample in order:
-        row, moved = rows[sample], False
+        row, count = rows[sample], 0
         scores[:] = 0
         for at in range(indptr[row], indptr[row + 1]):
             add_scaled(scores, 0, terms, indices[at] * classes, data[at], classes)
         for label in range(classes):
             target, weight, dual = targets[sample, label], sample_weight[sample, label], duals[sample, label]
             error = target - scores[label] - dot(vectors, row * width, dense, label * width, width)
-            updated = dual + (error * weight - dual) / (lengths[row, 0 if shared else label] * weight + 1)
-            if hinge[sample] and updated * target < 0:
-                updated = 0
-            steps[label], duals[sample, label] = updated - dual, updated
+            length = lengths[row, 0 if shared else label]
+            step = (error * weight - dual) / (length * weight + 1)
+            if hinge[sample] and (dual + step) * target < 0:
+                step = -dual
+            steps[label] = step if abs(step) * length > least_change else 0
             if steps[label]:
-                add_scaled(dense, label * width, vectors, row * width, steps[label], width)
-                moved = True
-        if moved:
-            for at in range(indptr[row], indptr[row + 1]):
-                term, value = indices[at], data[at]
-                if shared:
-                    add_scaled(terms, term * classes, steps, 0, value * variances[term, 0], classes)
-                else:
-                    for label in range(classes):
-                        terms[term, label] += value * variances[term, label] * steps[label]
+                add_scaled(dense, label * width, vectors, row * width, step, width)
+                duals[sample, label] += step
+                moved[count], count, gain = label, count + 1, gain + step * step * length
+        for at in range(indptr[row], indptr[row + 1] if count else 0):
+            term, value = indices[at], data[at]
+            if shared and _LANES * count > classes:
+                add_scaled(terms, term * classes, steps, 0, value * variances[term, 0], classes)
+            else:
+                for label in moved[:count]:
+                    terms[term, label] += value * variances[term, 0 if shared else label] * steps[label]
+    return gain

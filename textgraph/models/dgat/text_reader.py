@@ -83,7 +83,8 @@ class TextReader:
     def _fit(self, samples: Samples, passes: int, weigh_terms: bool) -> LinearScores:
         variances_of = label_variances if self.label_sets else shared_variances
         variances = variances_of(self.design.sparse[samples.rows], samples.targets) if weigh_terms else None
-        return self.design.fit(samples, min(1 / samples.targets.shape[1], 0.5), passes, self.seed, variances)
+        origin = min(1 / samples.targets.shape[1], 0.5)
+        return self.design.pruned(self.design.fit(samples, origin, passes, self.seed, variances))
 
     def _labelled(self, state: FoldState, balance: float) -> Samples:
         """The more of the corpus is unlabelled, the less the labels' counts say, and the more classes weigh alike."""
