@@ -59,6 +59,8 @@ def main() -> None:
             raise
         say(f"Error: {describe(error)}", to_stderr=True)
         sys.exit(1)
+    finally:
+        gc.freeze()  # or Python, as it exits, searches all that was imported for cycles
 
 
 def _hush() -> None:

@@ -3,10 +3,13 @@
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any, TypeVar
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -15,12 +18,22 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 _OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "contract", "nsz", "arcp"}, "error_model": "numpy"}
 
 
+class _QuickCache(FunctionCache):
+    """numba's own sets up its whole compiler before it loads a kernel, which is a quarter of a command's start."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+        return None
+
+
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile on first use, releasing the GIL. numba caches beside the source or, failing that, in the user's cache."""
-    try:
-        return numba.njit(function, cache=True, nogil=True, **_OPTIONS)
-    except RuntimeError:  # no folder is writable: compile in each process
-        return numba.njit(function, nogil=True, **_OPTIONS)
+    compiled: Any = numba.njit(function, nogil=True, **_OPTIONS)
+    with suppress(RuntimeError):  # no folder is writable: compile in each process
+        compiled._cache = _QuickCache(function)
+    return compiled
 
 
 def inlined(function: Callable[..., Any]) -> Any:

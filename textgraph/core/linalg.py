@@ -1,5 +1,7 @@
 """Sparse-by-dense products. A row's result is the same to the bit whatever rows are beside it."""
 
+from copy import copy
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -14,11 +16,12 @@ def floats(array: np.ndarray) -> np.ndarray:
 
 
 def product(matrix: csr_array, values: np.ndarray) -> np.ndarray:
-    """matrix @ values"""
+    """matrix @ values. A table of int16 is read as it is, since the time goes in fetching it from memory."""
     if values.ndim != 2 or len(values) != matrix.shape[1]:
         raise ValueError(f"cannot multiply {matrix.shape} by {values.shape}")
     out = np.zeros((matrix.shape[0], values.shape[1]), np.float32)
-    arrays = matrix.indptr, matrix.indices, floats(matrix.data), floats(values), out
+    values = np.ascontiguousarray(values, np.int16 if values.dtype == np.int16 else np.float32)
+    arrays = matrix.indptr, matrix.indices, floats(matrix.data), values, out
     in_threads(lambda rows: gather(rows.start, rows.stop, *arrays), spans(len(out), _ROWS_A_TASK))
     return out
 
@@ -51,8 +54,10 @@ def edge_dots(edges: csr_array, left: np.ndarray, right: np.ndarray) -> np.ndarr
 
 
 def with_data(matrix: csr_array, data: np.ndarray) -> csr_array:
-    """The same entries with other values."""
-    return csr_array((data, matrix.indices, matrix.indptr), matrix.shape)
+    """The same entries with other values. SciPy's constructor would check them all again."""
+    changed = copy(matrix)
+    changed.data = data
+    return changed
 
 
 def each_entry(matrix: csr_array, of_rows: np.ndarray) -> np.ndarray:
@@ -100,6 +105,19 @@ def add_scaled(out: np.ndarray, at: int, values: np.ndarray, start: int, scale: 
 
 
 @inlined
+def _add_four(out: np.ndarray, at: int, values: np.ndarray, indices: np.ndarray, data: np.ndarray, entry: int) -> None:
+    """`add_scaled` for four entries in one pass, so that their rows of `values` come from memory together."""
+    width = out.shape[1]
+    scales = data[entry], data[entry + 1], data[entry + 2], data[entry + 3]
+    starts = indices[entry] * width, indices[entry + 1] * width, indices[entry + 2] * width, indices[entry + 3] * width
+    for step in range(np.uint64(width)):
+        total = np.float32(0)
+        for part in range(4):
+            total += scales[part] * values.flat[np.uint64(starts[part]) + step]
+        out.flat[np.uint64(at) + step] += total
+
+
+@inlined
 def dot(left: np.ndarray, at: int, right: np.ndarray, start: int, width: int) -> np.float32:
     """left[at:at + width] @ right[start:start + width], likewise."""
     total = np.float32(0)
@@ -120,7 +138,10 @@ def gather(
 ) -> None:
     width = out.shape[1]
     for row in range(first, last):
-        for entry in range(indptr[row], indptr[row + 1]):
+        rest = indptr[row + 1] - (indptr[row + 1] - indptr[row]) % 4
+        for entry in range(indptr[row], rest, 4):
+            _add_four(out, row * width, values, indices, data, entry)
+        for entry in range(rest, indptr[row + 1]):
             add_scaled(out, row * width, values, indices[entry] * width, data[entry], width)
 
 

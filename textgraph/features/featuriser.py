@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from textgraph.core.linalg import unit_rows
+from textgraph.core.linalg import floats, unit_rows
 from textgraph.core.nodes import Matrix, Nodes, Sequences
 from textgraph.core.ragged import kept_offsets
 from textgraph.core.run import Progress
@@ -56,7 +56,7 @@ class Featuriser:
             spelt = "tokens" in sources and Sequences(tokens.ids, tokens.offsets, self.tfidf.of_words(tokens.spellings))
             return Nodes(features, sequences=spelt or None)
         known = content & (columns[tokens.ids] >= 0)
-        offsets, vectors = kept_offsets(tokens.offsets, known), self.projections["word2vec"].vectors
+        offsets, vectors = kept_offsets(tokens.offsets, known), floats(self.projections["word2vec"].table)
         return Nodes(
             features, sequences=Sequences(columns[tokens.ids[known]], offsets.astype(np.int64), unit_rows(vectors))
         )

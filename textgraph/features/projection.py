@@ -14,12 +14,13 @@ _CENTRE_ROWS = 50_000
 @dataclass
 class Projection:
     source: str
-    table: np.ndarray  # float16: a vector for each of the source's columns
+    table: np.ndarray  # a vector for each of the source's columns: int16 or, from format 1, float16
     centre: np.ndarray  # the corpus's mean direction, which tells no text from another
 
     @classmethod
     def fit(cls, source: str, table: np.ndarray, corpus: csr_array) -> "Projection":
-        table = (table / max(np.abs(table).max(initial=0), 1e-12)).astype(np.float16)
+        largest = max(table.max(initial=0), -table.min(initial=0), 1e-12)
+        table = np.rint(table * np.float32(np.iinfo(np.int16).max / largest)).astype(np.int16)
         sample = corpus[:: 1 + corpus.shape[0] // _CENTRE_ROWS]
         return cls(source, table, unit_rows(product(sample, table)).mean(0))
 
@@ -29,4 +30,4 @@ class Projection:
 
     @cached_property
     def vectors(self) -> np.ndarray:
-        return floats(self.table)
+        return self.table if self.table.dtype == np.int16 else floats(self.table)

@@ -1,12 +1,14 @@
 """The wide lexical source: sublinear TF-IDF of words, and of character n-grams and word pairs."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from textgraph.core.jit import kernel
 from textgraph.core.linalg import unit_rows, with_data
+from textgraph.core.ragged import offsets_of
 from textgraph.text import PUNCTUATION, Tokens
 from textgraph.text.spelling import Spellings
 
@@ -29,20 +31,20 @@ class Tfidf:
         spellings = tokens.spellings
         joints, joined = _joints(tokens)
         terms = _distinct(np.concatenate([spellings.terms, joints[joined]]))
-        counts = np.bincount(_count(terms, tokens).indices, minlength=len(terms))
+        counts = np.bincount(_count(_Lookup(terms), tokens).indices, minlength=len(terms))
         kept = np.sort(np.argsort(-counts, kind="stable")[:_MAX_TERMS])
         fewest_rows = 1 if len(tokens) < _SMALL_CORPUS else 2
         kept = kept[counts[kept] >= fewest_rows]
         whole = np.isin(terms[kept], spellings.whole)
         return cls(terms[kept], whole, counts[kept].astype(np.int32), len(tokens), fewest_rows, _WORD_SHARE)
 
-    @property
+    @cached_property
     def idf(self) -> np.ndarray:
         return inverse_frequency(self.counts, self.rows)
 
     def __call__(self, tokens: Tokens) -> csr_array:
         """Each row has length 1, of which whole words have a fixed share."""
-        counts = _count(self.terms, tokens)
+        counts = _count(self._lookup, tokens)
         if not len(self.terms) == len(self.whole) == len(self.counts):
             raise ValueError("the vocabulary's arrays differ in length")
         _weigh(counts.indptr, counts.indices, counts.data, self.idf, self.whole, self.word_share)
@@ -50,7 +52,7 @@ class Tfidf:
 
     def of_words(self, spellings: Spellings) -> csr_array:
         """Words x terms: what each word alone is made of. Its own term and its n-grams each have length 1."""
-        columns = _find(self.terms, spellings.terms)
+        columns = self._lookup(spellings.terms)
         found = csr_array(
             (columns >= 0, columns.clip(0), spellings.offsets.copy()),
             (len(spellings.chinese), max(len(self.terms), 1)),
@@ -65,7 +67,27 @@ class Tfidf:
 
     def corpus_counts(self, spellings: Spellings) -> np.ndarray:
         """For each of the spellings' terms, the corpus rows that hold it."""
-        return np.append(self.counts, 0)[_find(self.terms, spellings.terms)]
+        columns = self._lookup(spellings.terms)
+        counts = np.zeros(len(columns), self.counts.dtype)
+        counts[columns >= 0] = self.counts[columns[columns >= 0]]
+        return counts
+
+    @cached_property
+    def _lookup(self) -> "_Lookup":
+        return _Lookup(self.terms)
+
+
+class _Lookup:
+    """Finds hashes among sorted ones. They are spread evenly, so their top bits lead to them."""
+
+    def __init__(self, terms: np.ndarray) -> None:
+        bits = max(len(terms).bit_length(), 1)
+        self.terms, self.shift = terms, np.uint64(64 - bits)
+        self.starts = offsets_of(np.bincount((terms >> self.shift).view(np.int64), minlength=1 << bits))
+
+    def __call__(self, wanted: np.ndarray) -> np.ndarray:
+        """Each one's position, or -1."""
+        return np.asarray(_find(self.terms, self.starts, self.shift, wanted))
 
 
 def inverse_frequency(counts: np.ndarray, rows: int) -> np.ndarray:
@@ -85,10 +107,9 @@ def _joints(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
     return tokens.spellings.across(np.roll(tokens.ids, 1), tokens.ids), joined
 
 
-def _count(terms: np.ndarray, tokens: Tokens) -> csr_array:
-    spellings, (joints, joined) = tokens.spellings, _joints(tokens)
-    joint_columns = np.where(joined, _find(terms, joints), np.int32(-1))
-    columns = _find(terms, spellings.terms)
+def _count(find: _Lookup, tokens: Tokens) -> csr_array:
+    terms, spellings, (joints, joined) = find.terms, tokens.spellings, _joints(tokens)
+    joint_columns, columns = np.where(joined, find(joints), np.int32(-1)), find(spellings.terms)
     by_row = np.diff(np.append(0, np.cumsum(np.diff(spellings.offsets)[tokens.ids] + 1))[tokens.offsets])
     room = int(np.minimum(by_row, len(terms)).sum())
     data, indices = np.empty(room, np.float32), np.empty(room, np.int32)
@@ -98,17 +119,7 @@ def _count(terms: np.ndarray, tokens: Tokens) -> csr_array:
 
 
 @kernel
-def _find(terms: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """Each wanted hash's position in `terms`, or -1. Hashes are spread evenly, so their top bits lead to them."""
-    bits = 1
-    while 1 << bits < len(terms):
-        bits += 1
-    shift = np.uint64(64 - bits)
-    starts = np.zeros((1 << bits) + 1, np.int32)
-    for term in terms:
-        starts[np.int64(term >> shift) + 1] += 1
-    for at in range(1 << bits):
-        starts[at + 1] += starts[at]
+def _find(terms: np.ndarray, starts: np.ndarray, shift: np.uint64, wanted: np.ndarray) -> np.ndarray:
     found = np.empty(len(wanted), np.int32)
     for at in range(len(wanted)):
         bucket = np.int64(wanted[at] >> shift)

@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from textgraph.core.linalg import each_entry
 
@@ -12,6 +11,8 @@ _LARGEST_SHARE = 0.1
 
 def near_repeats(knn: csr_array, repeats: np.ndarray) -> np.ndarray:
     """Number each row by the first row of its set, given the same numbering of the exact repeats."""
+    from scipy.sparse.csgraph import connected_components
+
     rows, close = np.arange(len(repeats)), knn.data >= _LEAST_COSINE
     ends = np.append(each_entry(knn, rows)[close], rows), np.append(knn.indices[close], repeats)
     sets = connected_components(csr_array((np.ones(len(ends[0]), bool), ends), knn.shape), directed=False)[1]

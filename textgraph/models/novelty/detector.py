@@ -3,13 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from textgraph.core.jit import in_threads
 from textgraph.core.linalg import unit_rows
 from textgraph.core.nodes import Nodes, Supervision
 from textgraph.models.novelty.label_density import LabelDensity, standardised
-from textgraph.models.novelty.posterior import novelty_curve
 from textgraph.models.svm import DesignMatrix, LinearScores, Samples
 
 NOVELTY_SOURCES = "topics", "lsa"
@@ -40,6 +38,10 @@ class Coverage:
 
 
 def fit_coverage(corpus: Nodes, labels: Supervision, seed: int) -> Coverage:
+    from scipy.special import expit  # which a saved detector does without
+
+    from textgraph.models.novelty.posterior import novelty_curve
+
     random = np.random.default_rng(seed)
     known, unknown, weights = _distinct_rows(corpus, labels, random)
     if len(known) < _FEWEST_LABELLED or len(unknown) < _FEWEST_UNLABELLED:
