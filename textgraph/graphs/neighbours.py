@@ -1,7 +1,7 @@
 """Each row's strongest dot products with a set of keys, at a bounded cost a row."""
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 from textgraph.core.jit import in_threads, spans
 from textgraph.core.linalg import floats
@@ -14,10 +14,10 @@ _ROWS_A_TASK = 25_000
 Index = Postings | Cells
 
 
-def index_of(keys: Matrix, depth: int = THOROUGH) -> Index:
-    """`depth` is how many keys a search of sparse rows visits for each of a query's entries."""
+def index_of(keys: Matrix, depth: int = THOROUGH, shortlist: int = Postings.shortlist) -> Index:
+    """`depth` and `shortlist` are for sparse rows: see `Postings`."""
     # Sorted, since a row's entries may come in the order of its words.
-    return Postings(keys.sorted_indices(), depth) if isinstance(keys, csr_array) else Cells.fit(floats(keys))
+    return Postings(keys.sorted_indices(), depth, shortlist) if isinstance(keys, csr_array) else Cells.fit(floats(keys))
 
 
 def search(index: Index, queries: Matrix, k: int, skip_self: bool = False) -> csr_array:
@@ -25,15 +25,15 @@ def search(index: Index, queries: Matrix, k: int, skip_self: bool = False) -> cs
     if queries.shape[1] != index.keys.shape[1] or k < 1:
         raise ValueError(f"cannot find {k} neighbours of {queries.shape} in {index.keys.shape}")
 
-    def block(rows: slice) -> csr_array:
-        skipped = np.arange(rows.start, rows.stop) if skip_self else np.full(rows.stop - rows.start, -1)
-        lists = new_lists(len(skipped), k)
-        index.fill(queries[rows], skipped, *lists)
-        return from_lists(*lists, index.keys.shape[0])
-
     count = queries.shape[0]
+    skipped, (columns, values) = np.arange(count) if skip_self else np.full(count, -1), new_lists(count, k)
+
+    def fill(rows: slice) -> None:
+        index.fill(queries if count <= size else queries[rows], skipped[rows], columns[rows], values[rows])
+
     size = min(_ROWS_A_TASK, max(count // 4, 250)) if skip_self else _ROWS_A_TASK  # new rows already come in threads
-    return csr_array(vstack(in_threads(block, spans(count, size)), format="csr"))
+    in_threads(fill, spans(count, size))
+    return from_lists(columns, values, index.keys.shape[0])
 
 
 def nearest(queries: Matrix, keys: Matrix, k: int, skip_self: bool = False) -> csr_array:

@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from textgraph.core.jit import kernel
+from textgraph.core.jit import inlined, kernel
 from textgraph.core.linalg import each_entry, floats
 from textgraph.graphs.ranking import offer
 
 THOROUGH = 4_096
+_BISECTIONS = 7
 
 
 @dataclass
@@ -22,12 +23,13 @@ class Postings:
 
     keys: csr_array
     depth: int
+    shortlist: int = 2  # candidates for each neighbour that is wanted
 
     def fill(self, queries: csr_array, skipped: np.ndarray, columns: np.ndarray, values: np.ndarray) -> None:
         matrices = (
             (matrix.indptr, matrix.indices, floats(matrix.data)) for matrix in (queries, self.keys, self._by_word)
         )
-        _search(*matrices, self.depth, skipped, columns, values)
+        _search(*matrices, self.depth, self.shortlist * values.shape[1], skipped, columns, values)
 
     @cached_property
     def _by_word(self) -> csr_array:
@@ -44,54 +46,90 @@ def _search(
     keys: tuple,
     by_word: tuple,
     depth: int,
+    shortlist: int,
     skipped: np.ndarray,
     columns: np.ndarray,
     values: np.ndarray,
 ) -> None:
-    (indptr, indices, data), (key_indptr, key_indices, key_data), (starts, holders, weights) = queries, keys, by_word
-    sums = np.zeros(len(key_indptr) - 1, np.float32)
-    met = np.empty(2 * len(key_indptr), np.int32)
-    query = np.zeros(len(starts) - 1, np.float32)
-    shortlist = np.zeros((1, 2 * values.shape[1]), np.int32)
-    partial = np.zeros((1, 2 * values.shape[1]), np.float32)
+    (indptr, indices, data), (starts, holders, weights) = queries, by_word
+    sums, query = np.zeros(len(keys[0]) - 1, np.float32), np.zeros(len(starts) - 1, np.float32)
+    met, partial = np.empty(0, np.uint32), np.empty(0, np.float32)
     for row in range(len(values)):
         first, last = indptr[row], indptr[row + 1]
-        reach, exact = _reach(indices[first:last], starts, depth * (last - first))
-        count = 0
+        reach, visits, exact = _reach(indices[first:last], starts, depth * (last - first))
+        if visits > len(met):
+            met, partial = np.empty(visits, np.uint32), np.empty(visits, np.float32)
+        count = np.uint64(0)
         for at in range(first, last):
             word, weight = indices[at], data[at]
-            for posting in range(starts[word], min(starts[word + 1], starts[word] + reach)):
-                key = np.uint32(holders[posting])
-                met[min(count, len(met) - 1)] = key
-                count += sums[key] == 0
+            query[word] = weight
+            for posting in range(np.uint64(starts[word]), np.uint64(min(starts[word + 1], starts[word] + reach))):
+                met[count] = key = np.uint32(holders[posting])
                 sums[key] += weight * weights[posting]
+                count += np.uint64(1)
         if skipped[row] >= 0:
             sums[skipped[row]] = 0
-        found, scores, place = (columns, values, row) if exact else (shortlist, partial, 0)
-        partial[:] = 0
-        floor = np.float32(1e-30)
-        for at in range(min(count, len(met))):
-            key = np.uint32(met[at])
-            if sums[key] >= floor:
-                offer(found, scores, place, np.int32(key), sums[key])
-                floor = max(floor, scores[place, -1])
-            sums[key] = 0
+        for at in range(count):  # a key that was met again has 0 there
+            partial[at], sums[met[at]] = sums[met[at]], 0
+        chosen = _move_best_first(met, partial[:count], values.shape[1] if exact else shortlist)
         if not exact:
-            for at in range(first, last):
-                query[indices[at]] = data[at]
-            for candidate in range(partial.shape[1]):
-                if partial[0, candidate] > 0:
-                    other, total = shortlist[0, candidate], np.float32(0)
-                    for at in range(key_indptr[other], key_indptr[other + 1]):
-                        total += query[np.uint32(key_indices[at])] * key_data[at]
-                    offer(columns, values, row, other, total)
-            for at in range(first, last):
-                query[indices[at]] = 0
+            _score(keys, query, met, partial[:chosen])
+        for at in range(chosen):
+            if partial[at] >= values[row, -1]:
+                offer(columns, values, row, np.int32(met[at]), partial[at])
+        for at in range(first, last):
+            query[indices[at]] = 0
 
 
 @kernel
-def _reach(words: np.ndarray, starts: np.ndarray, budget: int) -> tuple[int, bool]:
-    """How far down each word's list the budget goes when short lists pass on what they leave, and if that is all."""
+def _move_best_first(keys: np.ndarray, scores: np.ndarray, most: int) -> int:
+    """Bring the `most` best keys with positive scores to the front, in no order, and return their number.
+
+    Bisection finds about where they end, since counting vectorises and sorting doesn't. Only the keys there are ranked.
+    """
+    low, high = np.float32(0), np.float32(1)
+    while _count_above(scores, high) > most:
+        high *= np.float32(2)
+    for _ in range(_BISECTIONS):
+        middle = (low + high) / np.float32(2)
+        low, high = (middle, high) if _count_above(scores, middle) > most else (low, middle)
+    rest = most - _count_above(scores, high)
+    columns, values, count = np.zeros((1, rest), np.int32), np.zeros((1, rest), np.float32), 0
+    for at in range(len(scores)):
+        if scores[at] > low:
+            if scores[at] > high:
+                keys[count], scores[count] = keys[at], scores[at]
+                count += 1
+            elif rest and scores[at] >= values[0, -1]:
+                offer(columns, values, 0, np.int32(keys[at]), scores[at])
+    for at in range(rest):
+        if values[0, at] > 0:
+            keys[count], scores[count] = columns[0, at], values[0, at]
+            count += 1
+    return count
+
+
+@inlined
+def _count_above(scores: np.ndarray, floor: float) -> int:
+    count = np.int32(0)
+    for at in range(np.uint64(len(scores))):
+        count = np.int32(count + (scores[at] > floor))
+    return count
+
+
+@inlined
+def _score(keys: tuple, query: np.ndarray, chosen: np.ndarray, scores: np.ndarray) -> None:
+    indptr, indices, data = keys
+    for place in range(len(scores)):
+        total = np.float32(0)
+        for at in range(np.uint64(indptr[chosen[place]]), np.uint64(indptr[chosen[place] + 1])):
+            total += query[np.uint32(indices[at])] * data[at]
+        scores[place] = total
+
+
+@kernel
+def _reach(words: np.ndarray, starts: np.ndarray, budget: int) -> tuple[int, int, bool]:
+    """How far down each list the budget goes when short ones pass on what they leave, its cost, and if that is all."""
     reach = 0
     while True:
         spent = longer = 0
@@ -100,5 +138,5 @@ def _reach(words: np.ndarray, starts: np.ndarray, budget: int) -> tuple[int, boo
             spent += min(length, reach)
             longer += length > reach
         if not longer or budget - spent < longer:
-            return reach, not longer
+            return reach, spent, not longer
         reach += (budget - spent) // longer

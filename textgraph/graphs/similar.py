@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from scipy.sparse import csr_array
 
 from textgraph.core.errors import TextGraphError
 from textgraph.core.nodes import Nodes
 from textgraph.graphs.base import Context
 from textgraph.graphs.neighbours import Index, index_of, search, undirected
+
+# The larger the corpus, the less of a common word's list is read, so the more candidates must be scored in full.
+_ROWS_A_CANDIDATE, _SHORTLISTS = 10_000, (2, 40)
 
 
 @dataclass(frozen=True)
@@ -37,5 +41,5 @@ def needs(settings: Settings) -> tuple[str, ...]:
 
 def fit(corpus: Nodes, settings: Settings, context: Context) -> tuple[SimilarRows, csr_array]:
     keys, k = corpus.features[settings.source], settings.neighbours
-    index = index_of(keys, settings.depth)
+    index = index_of(keys, settings.depth, int(np.clip(len(corpus) // _ROWS_A_CANDIDATE, *_SHORTLISTS)))
     return SimilarRows(settings.source, k, index), undirected(search(index, keys, k, skip_self=True), 2 * k)
