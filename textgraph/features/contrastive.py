@@ -29,7 +29,8 @@ def contrastive_table(
     """Return terms x dimensions, given rows x words and words x terms."""
     random = np.random.default_rng(seed)
     count, terms = rows.shape[0], spelling.shape[1]
-    table = 0.1 * random.standard_normal((terms, _DIMENSIONS), np.float32)
+    table = random.standard_normal((terms, _DIMENSIONS), np.float32)
+    table *= 0.1
     squares = np.zeros(terms, np.float32)
     steps = int(np.clip(count * _PASSES / _BATCH, *_STEPS))
     for step in range(steps):

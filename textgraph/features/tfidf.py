@@ -31,7 +31,8 @@ class Tfidf:
         spellings = tokens.spellings
         joints, joined = _joints(tokens)
         terms = _distinct(np.concatenate([spellings.terms, joints[joined]]))
-        counts = np.bincount(_count(_Lookup(terms), tokens).indices, minlength=len(terms))
+        counts = np.zeros(len(terms), np.int64)
+        np.add.at(counts, _count(_Lookup(terms), tokens).indices, 1)  # `bincount` would copy them all
         kept = np.sort(np.argsort(-counts, kind="stable")[:_MAX_TERMS])
         fewest_rows = 1 if len(tokens) < _SMALL_CORPUS else 2
         kept = kept[counts[kept] >= fewest_rows]

@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save as serialise
 from scipy.sparse import csr_array
 
 from textgraph.core.atomic import replacing
@@ -28,9 +27,8 @@ def save(value: object, path: Path) -> str:
     tree = np.frombuffer(json.dumps(_encode(value, arrays)).encode(), np.uint8)
     named = {name: np.asarray(array, order="C") for name, array in arrays.values()} | {"tree": tree}
     header = {"textgraph": str(FORMAT_VERSION), "checksum": checksum(named)}
-    # Not `save_file`, whose own temporary file a killed command would leave for good.
-    with replacing(path, private=True) as scratch:
-        scratch.write_bytes(serialise(named, header))
+    with replacing(path, private=True) as scratch, scratch.open("wb") as file:
+        file.writelines(_serialised(named, header))
     return header["checksum"]
 
 
@@ -84,8 +82,27 @@ def checksum(arrays: dict[str, np.ndarray]) -> str:
     total = 0
     for name, array in sorted(arrays.items()):
         total = zlib.crc32(f"{name}{array.dtype}{array.shape}".encode(), total)
-        total = zlib.crc32(array.reshape(-1).view(np.uint8).data, total)
+        total = zlib.crc32(_bytes_of(array), total)
     return str(total)
+
+
+def _serialised(arrays: dict[str, np.ndarray], metadata: dict[str, str]) -> list[bytes | memoryview]:
+    """A safetensors file's parts.
+
+    The library's `save` makes two copies of them, and its `save_file` a file that a killed command leaves for good.
+    """
+    header: dict[str, Any] = {"__metadata__": metadata}
+    aligned, start = sorted(arrays.items(), key=lambda named: -named[1].itemsize), 0
+    for name, array in aligned:
+        dtype = "BOOL" if array.dtype == bool else f"{array.dtype.kind.upper()}{8 * array.itemsize}"
+        header[name] = {"dtype": dtype, "shape": array.shape, "data_offsets": [start, start := start + array.nbytes]}
+    text = json.dumps(header).encode()
+    text += b" " * (-len(text) % 8)
+    return [len(text).to_bytes(8, "little"), text, *(_bytes_of(array) for _, array in aligned)]
+
+
+def _bytes_of(array: np.ndarray) -> memoryview:
+    return array.reshape(-1).view(np.uint8).data
 
 
 def _encode(value: Any, arrays: dict[int, tuple[str, np.ndarray]]) -> Any:
