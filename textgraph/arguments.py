@@ -7,10 +7,11 @@ from typing import Any, TypedDict
 import numpy as np
 
 from textgraph.core.errors import TextGraphError
-from textgraph.core.labels import Labels, LabelSpace
+from textgraph.core.labels import SEVERAL, Labels, LabelSpace
 from textgraph.core.run import Progress, Run
 from textgraph.corpus import Columns, Corpus, limits
 from textgraph.corpus.labels import parse_labels
+from textgraph.corpus.link_columns import choose_links, link_values
 
 INDICATOR = "indicator"
 _COLLECTIONS = list, tuple, set, frozenset, np.ndarray
@@ -118,8 +119,23 @@ def as_string(value: Any) -> str:
     return str(int(value)) if isinstance(value, float | np.floating) and float(value).is_integer() else str(value)
 
 
-def as_corpus(texts: list[str], labels: list[Labels], ids: Any, links: Any) -> Corpus:
-    """Without `ids`, a row's id is its position. `links` holds pairs of ids."""
+def as_cells(values: Any, length: int) -> dict[str, list[str]]:
+    """Link columns, from a DataFrame or a dict of lists. A cell may itself be a list of values."""
+    if values is None:
+        return {}
+    if not (isinstance(values, Mapping) or hasattr(values, "columns")):
+        raise TextGraphError('values must be a DataFrame or a dict of columns, such as {"author": ["Li; Wu", "Li"]}.')
+    columns = {str(name): as_list(cells, f"values[{name!r}]", length) for name, cells in values.items()}
+    return {name: list(map(_as_cell, cells)) for name, cells in columns.items()}
+
+
+def _as_cell(value: Any) -> str:
+    parts = value if isinstance(value, _COLLECTIONS) else [value]
+    return SEVERAL.join(as_string(part) for part in parts if not _is_missing(part))
+
+
+def as_corpus(texts: list[str], labels: list[Labels], ids: Any, links: Any, values: Any = None) -> Corpus:
+    """Without `ids`, a row's id is its position. `links` holds pairs of ids, and `values` link columns."""
     if not any(text.strip() for text in texts):
         raise TextGraphError("X holds no texts. Give a list of strings.")
     names = list(map(as_string, range(len(texts)) if ids is None else as_list(ids, "ids", len(texts))))
@@ -127,7 +143,10 @@ def as_corpus(texts: list[str], labels: list[Labels], ids: Any, links: Any) -> C
     for row, name in enumerate(names):
         if positions.setdefault(name, row) != row:
             raise TextGraphError(f"Rows {positions[name]} and {row} both have the id {name!r}. Give each its own.")
-    return Corpus(names, texts, labels, _link_positions(links, positions), [], [], [], Columns(), [])
+    cells = as_cells(values, len(texts))
+    columns, pairs = choose_links(Columns(), list(cells), cells), _link_positions(links, positions)
+    shared = link_values(columns, cells, len(texts))
+    return Corpus(names, texts, labels, pairs, [], [], [], columns, [], cells, link_values=shared)
 
 
 def _link_positions(links: Any, positions: dict[str, int]) -> np.ndarray:

@@ -55,11 +55,14 @@ class TextGraphClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         self.seed = seed
         self.device = device
 
-    def fit(self, X: Any, y: Any, *, ids: Any = None, links: Any = None) -> Self:
-        """Build and train. `links` holds pairs of ids; without `ids`, a row's id is its position."""
+    def fit(self, X: Any, y: Any, *, ids: Any = None, links: Any = None, values: Any = None) -> Self:
+        """Build and train. `links` holds pairs of ids; without `ids`, a row's id is its position.
+
+        `values` has link columns, as a DataFrame or a dict of lists. The other methods take the new texts' likewise.
+        """
         texts = as_texts(X)
         labels, form = as_labels(y, len(texts))
-        corpus, recipe = as_corpus(texts, labels, ids, links), load_recipe(self.model, self.changes)
+        corpus, recipe = as_corpus(texts, labels, ids, links, values), load_recipe(self.model, self.changes)
         RowLabels.of(labels).check_trainable()
         sources_of(recipe)  # like the line above, it refuses before the slow work
         project = Project(None, seed=self.seed, device=self.device)
@@ -70,12 +73,12 @@ class TextGraphClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
             project.model.label_columns = list(map(as_string, getattr(y, "columns", range(y.shape[1]))))
         return self._adopt(project)
 
-    def predict(self, X: Any, *, links: Any = None) -> np.ndarray:
+    def predict(self, X: Any, *, links: Any = None, values: Any = None) -> np.ndarray:
         """Each text's labels, in the form that `fit` had. `links` holds, for each text, the corpus ids it links to.
 
         Scorers need a class for every row, so a text with no evidence gets the likeliest. `classify` leaves it blank.
         """
-        chosen, model = self._chosen(X, links), self.project_.model
+        chosen, model = self._chosen(X, links, values), self.project_.model
         if model.label_type == INDICATOR:
             return chosen.astype(int)
         if model.label_type.startswith("list"):
@@ -84,19 +87,19 @@ class TextGraphClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
             return np.array(LabelSpace(self.classes_.tolist()).cells(chosen), object)
         return self.classes_[chosen.argmax(1)]
 
-    def transform(self, X: Any, *, links: Any = None) -> np.ndarray:
+    def transform(self, X: Any, *, links: Any = None, values: Any = None) -> np.ndarray:
         """A dense vector for each text: those that the model reads, side by side, and its class probabilities."""
         model, texts = self._project().model, as_texts(X)
         parts = [model.vectors(texts[rows], self.device) for rows in spans(len(texts), BATCH_ROWS)]
-        return np.hstack([np.vstack(parts), self.predict_proba(texts, links=links)], dtype=np.float32)
+        return np.hstack([np.vstack(parts), self.predict_proba(texts, links=links, values=values)], dtype=np.float32)
 
-    def predict_proba(self, X: Any, *, links: Any = None) -> np.ndarray:
+    def predict_proba(self, X: Any, *, links: Any = None, values: Any = None) -> np.ndarray:
         """Texts x `classes_`. Rows sum to 1, unless a text may have several labels."""
-        return self.classify(X, links=links).probabilities
+        return self.classify(X, links=links, values=values).probabilities
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None, *, links: Any = None) -> float:
+    def score(self, X: Any, y: Any, sample_weight: Any = None, *, links: Any = None, values: Any = None) -> float:
         """The share of the labelled rows whose whole set of labels `predict` gets right."""
-        chosen = self._chosen(X, links)
+        chosen = self._chosen(X, links, values)
         space = LabelSpace(list(map(as_string, self.classes_.tolist())))
         truth, _ = as_labels(y, len(chosen), space.names)
         weights = np.array(list(map(bool, truth))) * (1 if sample_weight is None else np.asarray(sample_weight))
@@ -105,17 +108,17 @@ class TextGraphClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         right = [{*map(space.find, true)} == {*np.flatnonzero(ours)} for ours, true in zip(chosen, truth, strict=True)]
         return float(np.average(right, weights=weights))
 
-    def classify(self, X: Any, *, links: Any = None) -> Predictions:
+    def classify(self, X: Any, *, links: Any = None, values: Any = None) -> Predictions:
         """All that `textgraph classify` gives: labels as strings, confidence, review and keywords."""
         if links is not None:
             links = [list(map(as_string, as_list(some, "Each text's links"))) for some in as_list(links, "links")]
-        found = self._project().predict(as_texts(X), links)
+        found = self._project().predict(as_texts(X), links, values)
         return replace(found, probabilities=self._ordered(found.probabilities), chosen=self._ordered(found.chosen))
 
-    def explain(self, text: str, *, links: Any = (), top: int = 5) -> Explanation:
+    def explain(self, text: str, *, links: Any = (), values: Any = None, top: int = 5) -> Explanation:
         """What `textgraph explain` shows for one text."""
         return self._project().explain(
-            as_texts([text])[0], links=list(map(as_string, as_list(links, "links"))), top=top
+            as_texts([text])[0], links=list(map(as_string, as_list(links, "links"))), values=values, top=top
         )
 
     def graphs(self, embedding: str | None = None) -> dict[str, "Data"]:
@@ -180,8 +183,8 @@ class TextGraphClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         """A 0/1 matrix may have had a column with no 1 in it, which is no class of the model's."""
         return np.pad(columns, ((0, 0), (0, 1)))[:, [-1 if number is None else number for number in self._order]]
 
-    def _chosen(self, X: Any, links: Any) -> np.ndarray:
-        found = self.classify(X, links=links)
+    def _chosen(self, X: Any, links: Any, values: Any) -> np.ndarray:
+        found = self.classify(X, links=links, values=values)
         blank = np.flatnonzero(~found.chosen.any(1))
         found.chosen[blank, found.probabilities[blank].argmax(1)] = True
         return found.chosen

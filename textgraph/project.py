@@ -3,37 +3,35 @@
 Methods import what only they need, so that `classify` starts quickly.
 """
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections import Counter, deque
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeAlias, Unpack
+from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
 
 from textgraph.analysis import labelling
 from textgraph.analysis.explain import Explainer, Explanation
-from textgraph.analysis.known import corpus_classes, corpus_texts, trained_on
-from textgraph.arguments import ColumnOptions, as_columns, as_run, as_string
+from textgraph.analysis.known import corpus_classes, corpus_texts
+from textgraph.arguments import ColumnOptions, as_cells, as_columns, as_string
 from textgraph.core.errors import TextGraphError
 from textgraph.core.labels import LabelSpace
 from textgraph.core.recipe import DEFAULT, Recipe, load_recipe
-from textgraph.core.run import FINISHED, Progress, silent
 from textgraph.corpus import Batch, Corpus, Form, Rows, check_output, open_rows, read_corpus
-from textgraph.corpus.columns import listing, positions_of
-from textgraph.corpus.link_columns import link_values
+from textgraph.corpus.columns import listing
 from textgraph.corpus.writers.base import Part
 from textgraph.models.review import PRECISION
 from textgraph.pipeline import classify as classifying
 from textgraph.pipeline.build import Build, BuildOptions, build
 from textgraph.pipeline.model import Model, Predictions
-from textgraph.pipeline.new_links import NewLinks, links_by_id, unused_links
+from textgraph.pipeline.new_links import NewLinks, links_by_id, unused_links, values_by_column
 from textgraph.pipeline.summary import describe_build, describe_training
 from textgraph.storage import files
-from textgraph.storage.workdir import PREVIOUS, Workdir
-from textgraph.tables import STANDARD_OUTPUT, Place, as_frame, corpus_cells, corpus_header, write_table
+from textgraph.storage.workdir import PREVIOUS
+from textgraph.tables import STANDARD_OUTPUT, Place
 from textgraph.text import Tokenizer
+from textgraph.workspace import Workspace, paths_among
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -46,49 +44,12 @@ if TYPE_CHECKING:
 Source: TypeAlias = "Place | DataFrame"  # a table, a document, a folder or a DataFrame
 
 
-class Project:
+class Project(Workspace):
     """A corpus's build and a model, in a work folder or, with `workdir=None`, in memory.
 
     `model` names the trained model to use, or its file; by default it is the one trained last. `note` is given each
     remark on the input, and `progress` each step. A method that gives rows returns a DataFrame, or writes to `output`.
     """
-
-    def __init__(
-        self,
-        workdir: Place | None = ".textgraph",
-        model: Place | None = None,
-        *,
-        seed: int = 0,
-        device: str = "auto",
-        scheduler: str | None = None,
-        progress: Progress = silent,
-        note: Callable[[str], None] | None = None,
-    ) -> None:
-        self.run, self.scheduler, self.note = as_run(seed, device, progress), scheduler, note
-        self.folder = None if workdir is None else Workdir(Path(workdir))
-        self._choice = None if model is None else str(model)
-        self._previous: Model | None = None  # where there is no folder to keep it
-
-    @cached_property
-    def built(self) -> Build:
-        if self.folder is None:
-            raise TextGraphError("There is no corpus here. Build one, or load the work folder that a model came from.")
-        return self.folder.load_build()
-
-    @cached_property
-    def model(self) -> Model:
-        model = self._open_model(self._choice)
-        if (
-            self.folder
-            and self.folder.build_file.exists()
-            and model.record.build_stamp
-            and not self.folder.is_current(model)
-            and self._choice != PREVIOUS
-        ):
-            self._tell(
-                f"Note: {model.name} was trained on an earlier build, and uses that one. Train again to use this one."
-            )
-        return model
 
     def build(
         self,
@@ -107,7 +68,7 @@ class Project:
         chosen, earlier = Tokenizer.chosen(tokenizer, ltp_model), self._any_build
         options = BuildOptions(chosen.backend, chosen.ltp_model, str(encoder) if encoder else None, self.scheduler)
         built = build(found, options, self.run, earlier)
-        built.origin = "".join(str(path.resolve()) for path in _paths(corpus))
+        built.origin = "".join(str(path.resolve()) for path in paths_among(corpus))
         if self.folder:
             self.folder.save_build(built)
         self._adopt(built=built)
@@ -144,28 +105,32 @@ class Project:
         **columns: Unpack[ColumnOptions],
     ) -> "DataFrame | None":
         """Each row with its label, a confidence, a reason to review it, and its keywords."""
-        model, totals = self.model, [0, 0]
+        model, reasons = self.model, Counter[str]()
         rows, joined = self._new_rows(model, texts, links, columns)
 
         def parts() -> Iterator[Part]:
             for batch, predictions in self._classified(model, rows, joined):
-                totals[0] += len(predictions.review)
-                totals[1] += sum(map(bool, predictions.review))
+                reasons.update(predictions.review)
                 yield batch.cells, list(model.columns_for(predictions, top_k).values())
 
         added = model.column_names(top_k)
-        result = self._table(
-            output, rows.header, added, parts(), texts, links, form=Form(model.space.nodes, ("predicted",))
-        )
-        self._tell("Classified {:,} rows with {name}; {:,} need review.".format(*totals, name=model.name))
+        result = self._table(output, rows.header, added, parts(), texts, links, form=_correcting(model))
+        count = reasons.total()
+        self._tell(f"Classified {count:,} rows with {model.name}; {count - reasons['']:,} need review.")
         return result
 
-    def predict(self, texts: Sequence[str], links: Sequence[Sequence[str]] | None = None) -> Predictions:
-        """The same for texts in memory, with every class's probability. `links` has each text's corpus ids."""
+    def predict(
+        self, texts: Sequence[str], links: Sequence[Sequence[str]] | None = None, values: Any = None
+    ) -> Predictions:
+        """The same for texts in memory, with every class's probability.
+
+        `links` has each text's corpus ids, and `values` their link columns, as a DataFrame or a dict of lists.
+        """
         if links is not None and len(links) != len(texts):
             raise TextGraphError(f"There are {len(texts):,} texts but {len(links):,} lists of links.")
         edges = None if links is None else links_by_id(self.model, links)
-        return classifying.predict(self.model, texts, edges, self.run.device)
+        shared = values_by_column(self.model, as_cells(values, len(texts)), len(texts))
+        return classifying.predict(self.model, texts, self.model.with_values(edges, shared), self.run.device)
 
     def evaluate(
         self,
@@ -184,7 +149,7 @@ class Project:
 
         model, rival = self.model, None
         rows, joined = self._new_rows(model, texts, links, columns)
-        if not rows.columns.label and not any(path.is_dir() for path in _paths(texts)):
+        if not rows.columns.label and not any(path.is_dir() for path in paths_among(texts)):
             raise TextGraphError(
                 f"The table needs a column of true labels, but has {listing(rows.header)}. Name it with --label-column."
             )
@@ -199,21 +164,15 @@ class Project:
         if output is None:
             deque(parts, maxlen=0)
         else:
-            form = Form(model.space.nodes, ("predicted",))
-            self._table(output, rows.header, trial.columns, parts, texts, links, form=form)
+            self._table(output, rows.header, trial.columns, parts, texts, links, form=_correcting(model))
         return trial.result()
 
     def explain(
         self, text: str, *, links: Sequence[str] = (), values: Mapping[str, str] | None = None, top: int = 5
     ) -> Explanation:
         """A text's label, and the words, corpus texts and graphs that decided it. `values` has link columns' cells."""
-        cells, columns = {name: [as_string(cell)] for name, cell in (values or {}).items()}, self.model.columns
-        for name in cells:
-            if not positions_of(name, columns.links):
-                raise TextGraphError(
-                    f"The model has no link column {name!r}. Give --link-column to `build`, and train again."
-                )
-        found = self._explainer(text, links, top, next(iter(link_values(columns, cells, 1)), ()))
+        cells = as_cells({name: [cell] for name, cell in dict({} if values is None else values).items()}, 1)
+        found = self._explainer(text, links, top, next(iter(values_by_column(self.model, cells, 1)), ()))
         if links and not self.model.uses_links:
             self._tell(unused_links(self.model))
         if any(row.text is None for row in found.neighbours):
@@ -330,7 +289,7 @@ class Project:
         from textgraph.pipeline.distil import distilled
 
         path = Path(output)
-        check_output(path, [*(self.folder.own_files() if self.folder else []), *_paths(self._choice)])
+        check_output(path, [*(self.folder.own_files() if self.folder else []), *paths_among(self._choice)])
         if path.suffix.lower() != ".safetensors" or graphs or embedding:
             return export(self.built, self._any_model, path, graphs, embedding)
         if (built := self._own_build()) is None:
@@ -363,41 +322,6 @@ class Project:
             write_summary(found, path)
         return found
 
-    def save(self, path: Place) -> None:
-        """Write the model alone to a .safetensors file, or a work folder, which has the corpus's texts too."""
-        if Path(path).suffix == ".safetensors":
-            files.save(self.model, Path(path))
-            return
-        folder = Workdir(Path(path))
-        if built := self._own_build():
-            folder.save_build(built)
-            self.model.record.build_stamp = built.stamp
-        folder.save_model(self.model)
-
-    @classmethod
-    def load(cls, path: Place, model: str | None = None, **options: Any) -> Self:
-        """Bring a model's file, or a work folder's model and the build that it was trained on, into memory."""
-        stored, project = cls(path, model) if Path(path).is_dir() else cls(None, path), cls(None, **options)
-        project.model = stored.model
-        if built := stored._own_build():
-            project.built = built
-        return project
-
-    @property
-    def _any_build(self) -> Build | None:
-        with suppress(TextGraphError):
-            return self.built
-        return None
-
-    def _any_model(self) -> Model | None:
-        trained = self._choice or "model" in vars(self) or (self.folder and self.folder.model_names())
-        return self.model if trained else None
-
-    def _own_build(self) -> Build | None:
-        """The build that the model was trained on, if it is still here."""
-        built = self._any_build
-        return built if built and trained_on(self.model, built) else None
-
     @cached_property
     def _explainer(self) -> Explainer:
         return Explainer(self.model, corpus_texts(self.model, self._any_build), self.run.device)
@@ -408,25 +332,11 @@ class Project:
 
         return Finder(self.built, self.run.device)
 
-    def _open_model(self, choice: str | None) -> Model:
-        if self.folder:
-            return self.folder.load_model(choice)
-        if choice == PREVIOUS and self._previous:
-            return self._previous
-        if choice in (None, PREVIOUS):
-            raise TextGraphError(f"There is no {choice or 'trained'} model here. Call `train` first.")
-        return files.load(Path(str(choice)), Model)
-
     def _adopt(self, **made: Build | Model) -> None:
         vars(self).update(made)
         vars(self).pop("_explainer", None)
         if "built" in made:
             vars(self).pop("_finder", None)
-
-    def _tell(self, *lines: str) -> None:
-        if self.note:
-            for line in filter(None, lines):
-                self.note(line)
 
     def _new_rows(
         self, model: Model, texts: Source, links: Place | None, options: ColumnOptions
@@ -441,41 +351,9 @@ class Project:
             yield batch, predictions
         self._tell(*dict.fromkeys(rows.notes), *([links.summary()] if links else []))
 
-    def _corpus_table(
-        self,
-        output: Place | None,
-        added: list[str],
-        work: Callable[[], tuple[Sequence[int], list[Any], str]],
-        form: Form | None = None,
-    ) -> "DataFrame | None":
-        """`work` gives some corpus rows, their added columns, and a remark."""
-        with_others = bool(added) and str(output) != STANDARD_OUTPUT  # a terminal has no room for them
 
-        def parts() -> Iterator[Part]:
-            rows, columns, remark = work()
-            yield corpus_cells(self.built, rows, with_others), columns
-            self._tell(remark)
-
-        return self._table(output, corpus_header(self.built, added, with_others), added, parts(), form=form)
-
-    def _table(
-        self,
-        output: Place | None,
-        header: list[str],
-        added: list[str],
-        parts: Iterable[Part],
-        *inputs: Any,
-        form: Form | None = None,
-    ) -> "DataFrame | None":
-        def finishing() -> Iterator[Part]:
-            yield from parts
-            self.run.progress(FINISHED, 1)  # a table for a terminal is drawn where the bar was
-
-        if output is None:
-            return as_frame(header, added, finishing(), *inputs[:1])
-        origin = self.folder.corpus() if self.folder else _paths(self._any_build and self.built.origin)
-        write_table(output, header, added, finishing(), [*_paths(*inputs), *origin], form)
-        return None
+def _correcting(model: Model) -> Form:
+    return Form(model.space.nodes, ("predicted",))
 
 
 def _opened(source: Source) -> Any:
@@ -487,7 +365,3 @@ def _page_path(output: Place) -> Path:
     if path.suffix.lower() not in (".html", ".htm"):  # so that a slip cannot replace a corpus or a model
         raise TextGraphError(f"Cannot write {path}: this is a web page. Give a name that ends in .html.")
     return path
-
-
-def _paths(*sources: object) -> list[Path]:
-    return [Path(source) for source in sources if isinstance(source, str | PathLike) and source]

@@ -9,7 +9,10 @@ from scipy.sparse import csr_array
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import Rows, read_links
+from textgraph.corpus.columns import positions_of
+from textgraph.corpus.link_columns import Cells, link_values
 from textgraph.graphs.links import link_edges
+from textgraph.graphs.shared_values import Values
 from textgraph.pipeline.model import Model
 from textgraph.pipeline.stages import digests
 
@@ -62,6 +65,16 @@ def links_by_id(model: Model, links: Sequence[Sequence[str]]) -> csr_array:
         return row
 
     return _edges([list(map(sender, some)) for some in links], len(model.record.ids))
+
+
+def values_by_column(model: Model, cells: Cells, rows: int) -> Values:
+    """Each new text's link values, from the cells of any of the model's link columns."""
+    for name in cells:
+        if not positions_of(name, model.columns.links):
+            raise TextGraphError(
+                f"The model has no link column {name!r}. Give --link-column to `build`, and train again."
+            )
+    return link_values(model.columns, cells, rows)
 
 
 def _edges(senders: list[list[int]], corpus_size: int) -> csr_array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
+from itertools import chain
 from pathlib import Path
 from threading import Semaphore
 from typing import Annotated, Any
@@ -24,20 +25,22 @@ _ASSETS = Path(__file__).parent / "assets"
 _LONG_TEXT_CHARS = 50_000  # reading one text holds Python's lock throughout, so a longer one goes to another process
 
 Text = Annotated[str, Field(max_length=MAX_TEXT_CHARS)]
-Ids = Annotated[list[Text], Field(fail_fast=True)]
+Strings = Annotated[list[Text], Field(fail_fast=True)]
 
 
 class ClassifyQuery(Query):
     model_config = ConfigDict(json_schema_extra={"examples": [{"texts": ["5号楼电梯坏了"]}]})
     texts: list[Text] = Field(fail_fast=True)
-    links: Annotated[list[Ids], Field(fail_fast=True)] | None = Field(None, description="Each text's corpus ids.")
+    links: Annotated[list[Strings], Field(fail_fast=True)] | None = Field(None, description="Each text's corpus ids.")
+    values: dict[Text, Strings] = Field({}, description="By link column, each text's cell.")
     top_k: int | None = Field(None, ge=1, description="Add the runners-up, for this many classes in all.")
 
 
 class ExplainQuery(Query):
     model_config = ConfigDict(json_schema_extra={"examples": [{"text": "5号楼电梯坏了"}]})
     text: Text
-    links: Ids = Field([], description="The corpus ids that it links to.")
+    links: Strings = Field([], description="The corpus ids that it links to.")
+    values: dict[Text, Text] = Field({}, description="By link column, its cell.")
     top: int = Field(5, ge=1, le=100, description="Words and corpus texts to name.")
 
 
@@ -61,6 +64,7 @@ class Health(BaseModel):
     model: str
     classes: list[str]
     uses_links: bool
+    link_columns: list[str]
 
 
 class Refusal(BaseModel):
@@ -72,12 +76,13 @@ class _Answers:
     project: Project
 
     def classify(self, query: ClassifyQuery) -> dict[str, Any]:
-        columns = self.project.model.columns_for(self.project.predict(query.texts, query.links), query.top_k)
+        predictions = self.project.predict(query.texts, query.links, query.values)
+        columns = self.project.model.columns_for(predictions, query.top_k)
         columns["confidence"] = columns["confidence"].tolist()
         return {"results": [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]}
 
     def explain(self, query: ExplainQuery) -> dict[str, Any]:
-        return asdict(self.project.explain(query.text, links=query.links, top=query.top))
+        return asdict(self.project.explain(query.text, links=query.links, values=query.values, top=query.top))
 
 
 def create_app(project: Project, max_bytes: int, max_texts: int, hosts: Collection[str] | None) -> FastAPI:
@@ -102,19 +107,18 @@ def create_app(project: Project, max_bytes: int, max_texts: int, hosts: Collecti
         """Label each text. A text's result does not depend on the others."""
         if len(query.texts) > max_texts:
             raise HTTPException(413, f"The request has {len(query.texts):,} texts; the limit is {max_texts:,}.")
-        return answer("classify", query, query.texts)
+        return answer("classify", query, [*query.texts, *chain(*query.values.values())])
 
     @app.post("/explain", response_model=Explanation)
     def explain(query: ExplainQuery) -> Response:
         """Give a text's label, and the words, corpus texts and graphs that decided it."""
-        return answer("explain", query, [query.text])
+        return answer("explain", query, [query.text, *query.values.values()])
 
     @app.get("/health", response_model=Health)
     async def health() -> Response:
         """Name the model. It answers even while every worker is busy."""
-        return as_json(
-            {"status": "ok", "model": model.name, "classes": model.space.names, "uses_links": model.uses_links}
-        )
+        links = {"uses_links": model.uses_links, "link_columns": model.columns.links}
+        return as_json({"status": "ok", "model": model.name, "classes": model.space.names, **links})
 
     def add_page(path: str, script: str, data: object) -> None:
         page = render_page(_ASSETS / script, [_ASSETS / "serve.css"], data, charts=False, served=True)
