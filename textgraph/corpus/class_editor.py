@@ -35,30 +35,32 @@ class ClassEditor:
         self._name = draft.column(names.CLASS_NAME.find(draft.header) or names.LABEL.find(draft.header), "label")
         self._description = draft.column(names.DESCRIPTION.find(draft.header), "description")
         self._aliases = draft.column(names.ALIASES.find(draft.header), "aliases")
-        listed = self._listed()
-        for name in used:  # or a first list would make strays of them all
-            if not listed.knows(name):
-                draft.append({self._name: name})
+        listed = self._read_lists()
+        strays = [name for name in used if not listed.knows(name)]
+        for name in strays:  # or a first list would make strays of them all
+            draft.append({self._name: name})
+        self._classes = LabelSpace.of(self._used, self._read_lists() if strays else listed)
 
     def add(self, name: str, description: str = "") -> LabelSpace:
         self._draft.append({self._name: self._unused(name), self._description: description.strip()})
-        return self._classes()
+        return self._reread()
 
     def describe(self, name: str, description: str) -> LabelSpace:
-        name, classes = self._existing(name), self._classes()
-        own = [row for row in self._draft.rows if classes.spell(row[self._name]) == name]
+        name = self._existing(name)
+        own = [row for row in self._draft.rows if self._classes.spell(row[self._name]) == name]
         for row in own:
             row[self._description] = ""
-        description = description.replace(self._listed().descriptions.get(name, ""), "").strip()  # another list's part
+        others_part = self._read_lists().descriptions.get(name, "")
+        description = description.replace(others_part, "").strip()
         if own:
             own[-1][self._description] = description
         else:
             self._draft.append({self._name: name, self._description: description})
-        return self._classes()
+        return self._reread()
 
     def rename(self, old: str, new: str) -> LabelSpace:
         old, new = self._existing(old), _tidied(new)
-        if self._classes().spell(new) != old:
+        if self._classes.spell(new) != old:
             return self._redirect(old, self._unused(new))
         for row in self._draft.rows:  # it is respelt, or takes an earlier name back
             aliases = (alias for alias in parse_labels(row[self._aliases]) if label_key(alias) != label_key(new))
@@ -73,25 +75,27 @@ class ClassEditor:
     def _redirect(self, old: str, new: str) -> LabelSpace:
         if label_key(old) != label_key(new):
             self._draft.append({self._name: new, self._aliases: old})
-        if new.startswith(old + LEVEL) or label_key((classes := self._classes()).spell(old)) != label_key(new):
+        if new.startswith(old + LEVEL) or label_key(self._reread().spell(old)) != label_key(new):
             raise TextGraphError(f"{old!r} cannot become {new!r}. Choose another name.")
-        return classes
+        return self._classes
 
     def _existing(self, name: str) -> str:
-        if not (classes := self._classes()).knows(name):
+        if not self._classes.knows(name):
             raise TextGraphError(f"There is no class {name!r}.")
-        return classes.spell(name)
+        return self._classes.spell(name)
 
     def _unused(self, name: str) -> str:
-        if (classes := self._classes()).knows(name := _tidied(name)):
-            raise TextGraphError(f"{name!r} already means the class {classes.spell(name)!r}. Choose another name.")
-        return classes.spell(name)
+        spelt = self._classes.spell(name := _tidied(name))
+        if self._classes.knows(name):
+            raise TextGraphError(f"{name!r} already means the class {spelt!r}. Choose another name.")
+        return spelt
 
-    def _listed(self) -> LabelSpace:
+    def _read_lists(self) -> LabelSpace:
         return read_classes([*self._others, self._draft.as_sheet()], self._used, []) or LabelSpace([])
 
-    def _classes(self) -> LabelSpace:
-        return LabelSpace.of(self._used, self._listed())
+    def _reread(self) -> LabelSpace:
+        self._classes = LabelSpace.of(self._used, self._read_lists())
+        return self._classes
 
 
 def _tidied(name: str) -> str:

@@ -91,9 +91,7 @@ class Workdir:
         with ExitStack() as both_or_neither:
             with suppress(TextGraphError):  # there is none
                 replaced = self._find_model(model.name if model.name in self.model_names() else None)
-                copy = both_or_neither.enter_context(replacing(self.previous_file, private=True))
-                with replaced.open("rb") as source, copy.open("wb") as target:  # `copyfile` blames the source
-                    shutil.copyfileobj(source, target)
+                _duplicate(replaced, both_or_neither.enter_context(replacing(self.previous_file, private=True)))
             files.save(model, self.model_file(model.name))
         with replacing(self._latest_file, private=True) as scratch:
             scratch.write_text(model.name, "utf-8")
@@ -131,3 +129,15 @@ class Workdir:
                 f"{self.path} has no trained model {choice!r}. Choose {', '.join(names)}, or train it."
             )
         return self.model_file(choice)
+
+
+def _duplicate(file: Path, scratch: Path) -> None:
+    """No saved file is ever changed in place, so a second name for it does as well as a copy."""
+    try:
+        scratch.unlink()
+        file.touch()  # or its new name would look abandoned
+        scratch.hardlink_to(file.resolve())
+    except OSError:  # the disk has no hard links
+        scratch.touch(0o600)
+        with file.open("rb") as source, scratch.open("wb") as target:  # `copyfile` blames the source
+            shutil.copyfileobj(source, target)
