@@ -7,8 +7,10 @@ from scipy.sparse import csr_array
 
 from textgraph.core.jit import in_threads, inlined, kernel, spans
 from textgraph.core.nodes import Matrix
+from textgraph.core.prefetch import prefetch
 
-_ROWS_A_TASK = 25_000
+_ROWS_A_TASK, _ROWS_A_COPY = 25_000, 2_000
+_AHEAD = 16  # entries
 
 
 def floats(array: np.ndarray) -> np.ndarray:
@@ -40,7 +42,9 @@ def row_dots(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     if left.shape[1] != right.shape[1]:
         raise ValueError(f"cannot multiply {left.shape} by the transpose of {right.shape}")
     out = np.empty((len(left), len(right)), np.float32)
-    _all_dots(floats(left), floats(right), out)
+    right = floats(right)
+    for rows in spans(len(left), _ROWS_A_COPY):  # `left` may be a corpus in half precision
+        _all_dots(floats(left[rows]), right, out[rows])
     return out
 
 
@@ -118,6 +122,13 @@ def _add_four(out: np.ndarray, at: int, values: np.ndarray, indices: np.ndarray,
 
 
 @inlined
+def _prefetch_row(values: np.ndarray, row: int) -> None:
+    """Its two ends, which are all of a narrow one."""
+    prefetch(values, row * values.shape[1])
+    prefetch(values, (row + 1) * values.shape[1] - 1)
+
+
+@inlined
 def dot(left: np.ndarray, at: int, right: np.ndarray, start: int, width: int) -> np.float32:
     """left[at:at + width] @ right[start:start + width], likewise."""
     total = np.float32(0)
@@ -140,6 +151,8 @@ def gather(
     for row in range(first, last):
         rest = indptr[row + 1] - (indptr[row + 1] - indptr[row]) % 4
         for entry in range(indptr[row], rest, 4):
+            for ahead in range(entry + _AHEAD, min(entry + _AHEAD + 4, len(indices))):
+                _prefetch_row(values, indices[ahead])
             _add_four(out, row * width, values, indices, data, entry)
         for entry in range(rest, indptr[row + 1]):
             add_scaled(out, row * width, values, indices[entry] * width, data[entry], width)
@@ -158,6 +171,7 @@ def dots(indptr: np.ndarray, indices: np.ndarray, left: np.ndarray, right: np.nd
     width = left.shape[1]
     for row in range(len(left)):
         for entry in range(indptr[row], indptr[row + 1]):
+            _prefetch_row(right, indices[min(entry + _AHEAD, len(out) - 1)])
             out[entry] = dot(left, row * width, right, indices[entry] * width, width)
 
 

@@ -8,10 +8,12 @@ from scipy.sparse import csr_array
 
 from textgraph.core.jit import inlined, kernel
 from textgraph.core.linalg import each_entry, floats
+from textgraph.core.prefetch import prefetch
 from textgraph.graphs.ranking import offer
 
 THOROUGH = 4_096
-_BISECTIONS = 7
+_MOST_BISECTIONS, _FEW = 12, 4
+_AHEAD = 8  # candidates, whose rows are on their way from memory
 
 
 @dataclass
@@ -90,10 +92,16 @@ def _move_best_first(keys: np.ndarray, scores: np.ndarray, most: int) -> int:
     low, high = np.float32(0), np.float32(1)
     while _count_above(scores, high) > most:
         high *= np.float32(2)
-    for _ in range(_BISECTIONS):
-        middle = (low + high) / np.float32(2)
-        low, high = (middle, high) if _count_above(scores, middle) > most else (low, middle)
     rest = most - _count_above(scores, high)
+    for _ in range(_MOST_BISECTIONS):
+        middle = (low + high) / np.float32(2)
+        count = _count_above(scores, middle)
+        if count > most:
+            low = middle
+        else:
+            high, rest = middle, most - count
+        if rest <= _FEW and low:
+            break
     columns, values, count = np.zeros((1, rest), np.int32), np.zeros((1, rest), np.float32), 0
     for at in range(len(scores)):
         if scores[at] > low:
@@ -120,7 +128,12 @@ def _count_above(scores: np.ndarray, floor: float) -> int:
 @inlined
 def _score(keys: tuple, query: np.ndarray, chosen: np.ndarray, scores: np.ndarray) -> None:
     indptr, indices, data = keys
+    last = len(scores) - 1
     for place in range(len(scores)):
+        prefetch(indptr, chosen[min(place + 2 * _AHEAD, last)])
+        start = indptr[chosen[min(place + _AHEAD, last)]]
+        prefetch(indices, start)
+        prefetch(data, start)
         total = np.float32(0)
         for at in range(np.uint64(indptr[chosen[place]]), np.uint64(indptr[chosen[place] + 1])):
             total += query[np.uint32(indices[at])] * data[at]
