@@ -1,6 +1,7 @@
 """The apostrophe that keeps a cell of a CSV or TSV file from running as a spreadsheet formula."""
 
 import re
+from collections.abc import Sequence
 
 # Apostrophes already there are looked past, so that each cell gains one and reading takes exactly one away.
 _FORMULA = r"'*(?:[\t\r]|[\s\x00-\x1f\u200b\ufeff]*[=+@＝＋－＠﹦﹢﹣﹫-])"
@@ -9,12 +10,11 @@ _STARTS_FORMULA = re.compile(_FORMULA).match
 _ANY_FORMULA = re.compile("\0" + _FORMULA).search
 
 
-def guard(rows: list[list[str]]) -> list[list[str]]:
-    """One search of a joined row spares most rows the cell-by-cell work."""
-    return [
-        ["'" + cell if _is_formula(cell) else cell for cell in row] if _ANY_FORMULA("\0" + "\0".join(row)) else row
-        for row in rows
-    ]
+def guard(column: Sequence[str]) -> Sequence[str]:
+    """One search of the joined cells spares most columns the cell-by-cell work."""
+    if not _ANY_FORMULA("\0" + "\0".join(column)):
+        return column
+    return ["'" + cell if _is_formula(cell) else cell for cell in column]
 
 
 def unguard(rows: list[list[str]]) -> list[list[str]]:

@@ -46,13 +46,17 @@ def plain_values(column: Column) -> list[str | float]:
 
 def as_strings(column: Column) -> list[str]:
     return [
-        value if isinstance(value, str) else str(value) if isinstance(value, int) else f"{value:.4f}"
-        for value in (value if value == value else "" for value in _as_list(column))  # NaN differs from itself
+        value if isinstance(value, str) else str(value) if isinstance(value, int) else _decimals(value)
+        for value in _as_list(column)
     ]
 
 
 def _as_list(column: Column) -> Column:
     return column.tolist() if hasattr(column, "tolist") else column  # NumPy scalars are slow one by one
+
+
+def _decimals(number: float) -> str:
+    return "" if math.isnan(number) else f"{number:.4f}"
 
 
 def _rounded(number: float) -> str | float:

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import groupby
-from operator import add
 from pathlib import Path
 from types import SimpleNamespace
 from typing import BinaryIO
@@ -42,8 +41,7 @@ class _DelimitedWriter:
     def write(self, cells: list[list[str]], added: list[Column]) -> None:
         lines: list[str] = []
         sink = SimpleNamespace(write=lines.append)
-        ours = map(list, zip(*map(as_strings, added), strict=True))
-        rows = guard(list(map(add, cells, ours)) if added else cells)
+        rows = zip(*map(guard, [*zip(*cells, strict=True), *map(as_strings, added)]), strict=True)
         # Unless all its row is quoted, a cell with tabs and line breaks could pass for rows of a TSV with bare quotes.
         runs = groupby(rows, lambda row: "\t" in "".join(row)) if self.separator == "\t" else [(False, rows)]
         for has_tab, run in runs:
