@@ -1,6 +1,6 @@
 """Time the estimator's `fit` and `predict` beside scikit-learn's TF-IDF and linear SVM, in one warm process.
 
-python benchmarks/python_calls.py DOCS.csv [--runs 3] [--sizes 1 100 100000]
+python benchmarks/python_calls.py DOCS.csv [--model fast] [--runs 3] [--sizes 1 100 100000]
 
 DOCS.csv has `text`, `label` and `split` (train or test). Test rows are repeated to fill the larger calls.
 """
@@ -25,6 +25,7 @@ from textgraph.text.normalisation import has_chinese
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("docs", type=Path)
+    parser.add_argument("--model", default="fast")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--sizes", type=int, nargs="+", default=[1, 100, 100_000])
     options = parser.parse_args()
@@ -36,7 +37,10 @@ def main() -> None:
     )
     analyser = "char" if has_chinese("".join(texts[:100])) else "word"
     peer = make_pipeline(TfidfVectorizer(analyzer=analyser, ngram_range=(1, 2), sublinear_tf=True), LinearSVC())
-    for name, estimator in ("textgraph", TextGraphClassifier()), (f"{analyser} TF-IDF + LinearSVC", peer):
+    for name, estimator in (
+        (options.model, TextGraphClassifier(options.model)),
+        (f"{analyser} TF-IDF + LinearSVC", peer),
+    ):
         fits = repeat(partial(estimator.fit, texts, labels), number=1, repeat=options.runs)
         result = {"name": name, "accuracy": round(100 * estimator.score(new, truth), 1)}
         result |= {"first_fit_s": round(fits[0], 2), "fit_s": round(median(fits), 2)}

@@ -1,6 +1,6 @@
 """How time and memory grow with the corpus, and with the file to classify. The texts are generated.
 
-    python benchmarks/scale.py [--rows 10000 100000 1000000] [--new 100000 5000000] [--model dgat]
+    python benchmarks/scale.py [--rows 10000 100000 1000000] [--new 100000 5000000] [--models fast dgat]
 
 A text is 12 made-up Chinese words. Their ranks follow Zipf's law with no upper limit, so the vocabulary keeps growing
 as real text's does. A third of a text's words come from its class's own order of them.
@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from processes import TEXTGRAPH, apart, timed
 
-CLASSES, WORDS_A_TEXT, BLOCK = 10, 12, 10_000
+CLASSES, WORDS_A_TEXT, BLOCK, SAMPLE = 10, 12, 10_000, 2_000
 
 
 def generate(path: Path, rows: int, seed: int) -> None:
@@ -37,39 +37,45 @@ def generate(path: Path, rows: int, seed: int) -> None:
 
 
 def inspect(workdir: Path) -> dict[str, float]:
-    """The vocabulary's size, and the KNN index's recall of the exact 15 neighbours of 500 rows."""
+    """The vocabulary's size, and the KNN index's recall of the exact 15 neighbours of some rows."""
     from textgraph.graphs.neighbours import index_of, search
     from textgraph.storage.workdir import Workdir
 
     index = Workdir(workdir).load_build().analysis.linkers["knn"].index
-    found, exact = (search(one, index.keys[:500], 15, skip_self=True) for one in (index, index_of(index.keys, 10**9)))
-    floors = np.repeat([exact[[row]].data.min(initial=1) for row in range(500)], np.diff(found.indptr))
+    queries = index.keys[:SAMPLE]
+    found, exact = (search(one, queries, 15, skip_self=True) for one in (index, index_of(index.keys, 10**9)))
+    floors = np.repeat([exact[[row]].data.min(initial=1) for row in range(exact.shape[0])], np.diff(found.indptr))
     return {"words": index.keys.shape[1], "recall": round(float((found.data >= floors - 1e-6).sum() / exact.nnz), 3)}
+
+
+def measure(step: str, *arguments: object, workdir: Path) -> dict[str, float]:
+    seconds, megabytes = timed(*TEXTGRAPH, step, *arguments, "--workdir", workdir)
+    return {f"{step}_s": round(seconds, 1), f"{step}_mb": round(megabytes)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rows", nargs="+", type=int, default=[10_000, 100_000, 1_000_000])
-    parser.add_argument("--new", nargs="*", type=int, default=[100_000, 5_000_000], help="with the first model")
-    parser.add_argument("--model", default="dgat")
+    parser.add_argument("--new", nargs="*", type=int, default=[100_000, 5_000_000], help="on the first corpus")
+    parser.add_argument("--models", nargs="+", default=["fast", "dgat"])
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        table = Path(scratch, "texts.csv")
+        table, few = Path(scratch, "texts.csv"), Path(scratch, "few.csv")
+        apart(generate, few, 100, 1)
         for rows in options.rows:
             apart(generate, table, rows, 0)
-            workdir, figures = Path(scratch, str(rows)), {}
-            steps = {"build": [table], "train": ["--model", options.model], "classify": [Path(scratch, "few.csv")]}
-            apart(generate, Path(scratch, "few.csv"), 100, 1)
-            for step, arguments in steps.items():
-                figures[f"{step}_s"], figures[f"{step}_mb"] = np.round(
-                    timed(*TEXTGRAPH, step, *arguments, "--workdir", workdir), 1
-                )
-            print(json.dumps({"rows": rows, **figures, **apart(inspect, workdir)}), flush=True)
+            built = measure("build", table, workdir=(workdir := Path(scratch, str(rows))))
+            print(json.dumps({"rows": rows, **built, **apart(inspect, workdir)}), flush=True)
+            for model in options.models:
+                figures = measure("train", "--model", model, workdir=workdir)
+                figures |= measure("classify", few, workdir=workdir)
+                print(json.dumps({"rows": rows, "model": model, **figures}), flush=True)
         for rows in options.new:
             apart(generate, table, rows, 1)
-            places = "--workdir", Path(scratch, str(options.rows[0])), "--output", Path(scratch, "out.csv")
-            seconds, megabytes = np.round(timed(*TEXTGRAPH, "classify", table, *places), 1)
-            print(json.dumps({"new_rows": rows, "classify_s": seconds, "classify_mb": megabytes}), flush=True)
+            for model in options.models:
+                arguments = table, "--model", model, "--output", Path(scratch, "out.csv")
+                figures = measure("classify", *arguments, workdir=Path(scratch, str(options.rows[0])))
+                print(json.dumps({"new_rows": rows, "model": model, **figures}), flush=True)
 
 
 if __name__ == "__main__":
