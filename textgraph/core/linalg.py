@@ -1,6 +1,7 @@
 """Sparse-by-dense products. A row's result is the same to the bit whatever rows are beside it."""
 
 from copy import copy
+from functools import cache
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -14,7 +15,19 @@ _AHEAD = 16  # entries
 
 
 def floats(array: np.ndarray) -> np.ndarray:
+    if getattr(array, "dtype", None) == np.float16:  # NumPy converts these one at a time
+        return np.asarray(_looked_up(_halves(), np.ravel(array).view(np.uint16))).reshape(array.shape)
     return np.ascontiguousarray(array, np.float32)
+
+
+@cache
+def _halves() -> np.ndarray:
+    return np.arange(2**16, dtype=np.uint16).view(np.float16).astype(np.float32)
+
+
+@kernel
+def _looked_up(table: np.ndarray, places: np.ndarray) -> np.ndarray:
+    return table[places]
 
 
 def product(matrix: csr_array, values: np.ndarray) -> np.ndarray:
