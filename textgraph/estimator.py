@@ -95,7 +95,7 @@ class TextGraphClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
 
     def predict_proba(self, X: Any, *, links: Any = None, values: Any = None) -> np.ndarray:
         """Texts x `classes_`. Rows sum to 1, unless a text may have several labels."""
-        return self.classify(X, links=links, values=values).probabilities
+        return self._predictions(X, links, values).probabilities
 
     def score(self, X: Any, y: Any, sample_weight: Any = None, *, links: Any = None, values: Any = None) -> float:
         """The share of the labelled rows whose whole set of labels `predict` gets right."""
@@ -110,10 +110,7 @@ class TextGraphClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
 
     def classify(self, X: Any, *, links: Any = None, values: Any = None) -> Predictions:
         """All that `textgraph classify` gives: labels as strings, confidence, review and keywords."""
-        if links is not None:
-            links = [list(map(as_string, as_list(some, "Each text's links"))) for some in as_list(links, "links")]
-        found = self._project().predict(as_texts(X), links, values)
-        return replace(found, probabilities=self._ordered(found.probabilities), chosen=self._ordered(found.chosen))
+        return self._predictions(X, links, values, keywords=True)
 
     def explain(self, text: str, *, links: Any = (), values: Any = None, top: int = 5) -> Explanation:
         """What `textgraph explain` shows for one text."""
@@ -181,10 +178,17 @@ class TextGraphClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
 
     def _ordered(self, columns: np.ndarray) -> np.ndarray:
         """A 0/1 matrix may have had a column with no 1 in it, which is no class of the model's."""
-        return np.pad(columns, ((0, 0), (0, 1)))[:, [-1 if number is None else number for number in self._order]]
+        padded = np.hstack([columns, np.zeros((len(columns), 1), columns.dtype)])
+        return padded[:, [-1 if number is None else number for number in self._order]]
+
+    def _predictions(self, X: Any, links: Any, values: Any, keywords: bool = False) -> Predictions:
+        if links is not None:
+            links = [list(map(as_string, as_list(some, "Each text's links"))) for some in as_list(links, "links")]
+        found = self._project().predict(as_texts(X), links, values, keywords=keywords)
+        return replace(found, probabilities=self._ordered(found.probabilities), chosen=self._ordered(found.chosen))
 
     def _chosen(self, X: Any, links: Any, values: Any) -> np.ndarray:
-        found = self.classify(X, links=links, values=values)
+        found = self._predictions(X, links, values)
         blank = np.flatnonzero(~found.chosen.any(1))
         found.chosen[blank, found.probabilities[blank].argmax(1)] = True
         return found.chosen

@@ -120,7 +120,12 @@ class Project(Workspace):
         return result
 
     def predict(
-        self, texts: Sequence[str], links: Sequence[Sequence[str]] | None = None, values: Any = None
+        self,
+        texts: Sequence[str],
+        links: Sequence[Sequence[str]] | None = None,
+        values: Any = None,
+        *,
+        keywords: bool = True,
     ) -> Predictions:
         """The same for texts in memory, with every class's probability.
 
@@ -130,7 +135,8 @@ class Project(Workspace):
             raise TextGraphError(f"There are {len(texts):,} texts but {len(links):,} lists of links.")
         edges = None if links is None else links_by_id(self.model, links)
         shared = values_by_column(self.model, as_cells(values, len(texts)), len(texts))
-        return classifying.predict(self.model, texts, self.model.with_values(edges, shared), self.run.device)
+        edges = self.model.with_values(edges, shared)
+        return classifying.predict(self.model, texts, edges, device=self.run.device, keywords=keywords)
 
     def evaluate(
         self,

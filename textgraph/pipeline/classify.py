@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 
 from scipy.sparse import csr_array
 
@@ -25,13 +26,14 @@ def classify(
         yield from workers.map(partial(_predict, device=device), model, jobs)
 
 
-def predict(model: Model, texts: Sequence[str], links: csr_array | None = None, device: str = "auto") -> Predictions:
+def predict(model: Model, texts: Sequence[str], links: csr_array | None = None, **options: Any) -> Predictions:
+    """`options` are those of `Model.predict`."""
     if len(texts) <= BATCH_ROWS:
-        return model.predict(texts, links, device)
+        return model.predict(texts, links, **options)
     jobs = ((None, (texts[rows], None if links is None else links[rows])) for rows in spans(len(texts), BATCH_ROWS))
     with open_workers() as workers:
-        return Predictions.joined([part for _, part in workers.map(partial(_predict, device=device), model, jobs)])
+        return Predictions.joined([part for _, part in workers.map(partial(_predict, **options), model, jobs)])
 
 
-def _predict(model: Model, job: tuple[Sequence[str], csr_array | None], device: str) -> Predictions:
-    return model.predict(*job, device)
+def _predict(model: Model, job: tuple[Sequence[str], csr_array | None], **options: Any) -> Predictions:
+    return model.predict(*job, **options)

@@ -116,7 +116,10 @@ class Model:
             featurised.nodes.edges[name] = linker.connect(featurised.nodes)
         return featurised
 
-    def predict(self, texts: Sequence[str], links: csr_array | None = None, device: str = "auto") -> Predictions:
+    def predict(
+        self, texts: Sequence[str], links: csr_array | None = None, device: str = "auto", keywords: bool = True
+    ) -> Predictions:
+        """Without `keywords` that column is blank, which saves time and changes no other."""
         featurised = self.featurise(texts, links, device)
         decisions = self.calibration(self.scorer.logits(featurised.nodes, device))
         nodes, familiarity = featurised.nodes, featurised.familiarity
@@ -135,9 +138,8 @@ class Model:
             safe = [
                 ancestor if reason else label for label, ancestor, reason in zip(labels, ancestors, review, strict=True)
             ]
-        return Predictions(
-            labels, confidence, review, featurised.keywords, decisions.probabilities, chosen, novelty, safe
-        )
+        phrases = featurised.keywords if keywords else [""] * len(texts)
+        return Predictions(labels, confidence, review, phrases, decisions.probabilities, chosen, novelty, safe)
 
     def column_names(self, top_k: int | None = None) -> list[str]:
         """What `classify` adds to the user's rows."""
