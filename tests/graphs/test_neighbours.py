@@ -43,6 +43,18 @@ def test_approximate_searches_find_most_neighbours_with_exact_weights(dense):
     np.testing.assert_array_equal(search(index, keys[7:8], 10).toarray()[0], found[7])
 
 
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.integers(0, 99), st.integers(1, 6), st.integers(1, 4))
+def test_a_shallow_search_scores_the_shortlist_that_its_partial_sums_give(seed, k, shortlist):
+    """Every word is in 20 keys, so a depth of 8 reads each one's 8 heaviest. Whole weights make many ties."""
+    random = np.random.default_rng(seed)
+    keys = random.permuted(random.integers(1, 5, (60, 9)) * (np.arange(60) < 20)[:, None], axis=0).astype(np.float32)
+    queries = random.integers(3, size=(10, 9)).astype(np.float32)
+    candidates = brute_force(queries @ brute_force(keys.T, 8), shortlist * k) > 0
+    found = search(index_of(csr_array(keys), 8, shortlist), csr_array(queries), k)
+    np.testing.assert_array_equal(found.toarray(), brute_force(queries @ keys.T * candidates, k))
+
+
 def test_a_hub_keeps_its_strongest_edges():
     star = np.zeros((5, 5), np.float32)
     star[1:, 0] = [0.1, 0.4, 0.3, 0.2]

@@ -143,22 +143,22 @@ def _tally(
     indices: np.ndarray,
     indptr: np.ndarray,
 ) -> None:
-    place = np.zeros(width, np.int64)  # one past where each column was last written
-    count = 0
+    place = np.zeros(width, np.uint64)  # one past where each column was last written
+    count, one = np.uint64(0), np.uint64(1)  # an unsigned index needs no test for wrapping round
     for row in range(len(offsets) - 1):
         start = count
         for token in range(offsets[row], offsets[row + 1]):
-            end = word_offsets[ids[token] + 1]
-            for at in range(word_offsets[ids[token]], end + 1):
+            end = np.uint64(word_offsets[ids[token] + 1])
+            for at in range(np.uint64(word_offsets[ids[token]]), end + one):
                 column = columns[at] if at < end else joint_columns[token]
                 if column < 0:
                     continue
-                if place[column] > start:
-                    data[place[column] - 1] += 1
+                if place[np.uint32(column)] > start:
+                    data[place[np.uint32(column)] - one] += 1
                 else:
                     data[count], indices[count] = 1, column
-                    count += 1
-                    place[column] = count
+                    count += one
+                    place[np.uint32(column)] = count
         indptr[row + 1] = count
 
 
@@ -166,15 +166,16 @@ def _tally(
 def _weigh(
     indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, idf: np.ndarray, whole: np.ndarray, word_share: float
 ) -> None:
+    scales = np.zeros(2)  # of the other terms, and of whole words: a branch between them could not be foreseen
     for row in range(len(indptr) - 1):
+        first, last = np.uint64(indptr[row]), np.uint64(indptr[row + 1])
         words = others = 0.0
-        for at in range(indptr[row], indptr[row + 1]):
-            data[at] = idf[indices[at]] * (1 + np.log(data[at]) if data[at] > 1 else 1)
-            if whole[indices[at]]:
-                words += data[at] ** 2
-            else:
-                others += data[at] ** 2
+        for at in range(first, last):
+            column = np.uint32(indices[at])
+            data[at] = idf[column] * (1 + np.log(data[at]) if data[at] > 1 else 1)
+            words += data[at] ** 2 * np.float32(whole[column])
+            others += data[at] ** 2 * np.float32(not whole[column])
         share = word_share if words and others else 1.0 * (words > 0)
-        word_scale, other_scale = np.sqrt(share / words), np.sqrt((1 - share) / others)
-        for at in range(indptr[row], indptr[row + 1]):
-            data[at] *= word_scale if whole[indices[at]] else other_scale
+        scales[0], scales[1] = np.sqrt((1 - share) / others), np.sqrt(share / words)
+        for at in range(first, last):
+            data[at] *= scales[np.uint8(whole[np.uint32(indices[at])])]

@@ -66,7 +66,9 @@ def link_corpus(
                 linkers[name], corpus.edges[name] = Alias(origin), corpus.edges[origin]
             return name in linkers
         if built and name in built and not changes.get(name):
-            linkers[name] = built[name]
+            linkers[name] = linker = built[name]
+            if isinstance(linker, similar.SimilarRows) and linker.source in corpus.features:
+                corpus.features[linker.source] = linker.index.keys  # the same rows, which need not be held twice
             return True
         corpus.edges.pop(name, None)
         settings = builder_settings(name, changes)

@@ -20,7 +20,7 @@ _AHEAD = 8  # candidates, whose rows are on their way from memory
 class Postings:
     """A query visits about `depth` keys for each entry, heaviest first. The search is exact when that is all of them.
 
-    Otherwise the best candidates are scored again in full, so every product that it returns is exact.
+    Otherwise a shortlist of the best so far is scored again in full, so every product that it returns is exact.
     """
 
     keys: csr_array
@@ -140,7 +140,7 @@ def _score(keys: tuple, query: np.ndarray, chosen: np.ndarray, scores: np.ndarra
         scores[place] = total
 
 
-@kernel
+@inlined
 def _reach(words: np.ndarray, starts: np.ndarray, budget: int) -> tuple[int, int, bool]:
     """How far down each list the budget goes when short ones pass on what they leave, its cost, and if that is all."""
     reach = 0

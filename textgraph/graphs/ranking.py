@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from textgraph.core.jit import kernel
+from textgraph.core.jit import inlined, kernel
 
 
 def new_lists(rows: int, length: int) -> tuple[np.ndarray, np.ndarray]:
@@ -16,7 +16,7 @@ def from_lists(columns: np.ndarray, values: np.ndarray, width: int) -> csr_array
     return csr_array((values[kept], columns[kept], offsets), shape=(len(columns), width))
 
 
-@kernel
+@inlined
 def offer(columns: np.ndarray, values: np.ndarray, row: int, column: int, value: float) -> None:
     """Put an entry in its place in a row's list, if it has one."""
     length = place = values.shape[1]
