@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax
 
 from textgraph.core.labels import LabelSpace, lineage
 from textgraph.core.nodes import Nodes, Supervision
@@ -58,6 +56,9 @@ class TreeScorer(Scorer):
 
 def fit_tree(recipe: Recipe, corpus: Nodes, labels: Supervision, space: LabelSpace, run: Run) -> Fitted:
     """A label that stops early teaches the levels that it reaches, and is unlabelled below them."""
+    from scipy.optimize import minimize_scalar
+    from scipy.special import log_softmax
+
     leaves = leaves_of(space)
     columns, names = np.eye(len(space), dtype=bool)[:, leaves], labels.class_names and labels.class_names.take(leaves)
     last = fit_model(recipe, corpus, replace(projected(labels, columns), class_names=names), run)

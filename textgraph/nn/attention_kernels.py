@@ -8,8 +8,8 @@ import numpy as np
 
 from textgraph.core.jit import kernel
 from textgraph.core.linalg import add_scaled, dot
+from textgraph.core.prefetch import prefetch
 from textgraph.nn.dropout import survives
-from textgraph.nn.prefetch import prefetch
 
 Array = np.ndarray
 _AHEAD, _CACHE_LINE = 4, 16  # edges; floats

@@ -57,7 +57,7 @@ SCHEMA = {
     "external-words": ("graphs.external:ExternalWords", "keywords rarity similar"),
     "external-nodes": ("graphs.external:ExternalNodes", "source neighbours words index"),
     "shared-values": ("graphs.shared_values:SharedValues", "values idf index"),
-    "postings": ("graphs.postings:Postings", "keys depth"),
+    "postings": ("graphs.postings:Postings", "keys depth shortlist"),
     "cells": ("graphs.cells:Cells", "keys centres homes probes"),
     "calibration": ("models.calibration:Calibration", "multi scale shift whole offsets branches"),
     "review": (

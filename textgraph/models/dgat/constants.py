@@ -24,6 +24,7 @@ class Settings:
 
 
 # The text reader
+HALF_PRECISION_ROWS = 300_000  # in a larger corpus, the dense features are much of the memory
 FEATURE_SCALES = {"topics": 0.4, "lsa": 0.27, "word2vec": 0.27, "linked": 0.75, "encoder": 0.8}  # beside TF-IDF's 1
 ENCODER_MULTIPLES, ENCODER_SPREAD = (0.5, 1, 2, 3), 0.5  # of the encoder's scale: those tried, and their logs' prior
 SHARPNESSES = 4, 5, 6, 7.5, 9, 11, 14  # each of them is judged at the best of these

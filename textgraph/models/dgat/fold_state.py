@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy.sparse import block_diag, csr_array
 
+from textgraph.core.jit import spans
 from textgraph.core.linalg import each_entry, probabilities
 from textgraph.core.nodes import Nodes, Supervision
 from textgraph.models.dgat.centroids import Centroids
@@ -12,6 +13,8 @@ from textgraph.models.dgat.fusion import Evidence, Fusion, certainty_of
 from textgraph.models.dgat.scorer import LinkedTopics
 from textgraph.models.folds import Fold
 from textgraph.models.svm import LinearScores
+
+_BLOCK_ROWS = 8_000
 
 
 @dataclass
@@ -32,10 +35,18 @@ class FoldState:
 
     def propagate(self, fusion: Fusion, corpus: Nodes, labels: Supervision, hops: int) -> None:
         for _ in range(hops):
-            self.believe(fusion(self.evidence(corpus)).logits, labels)
+            self.believe(self.fuse(fusion, corpus)[0], labels)
 
-    def evidence(self, corpus: Nodes) -> Evidence:
-        return Evidence(self.scores, corpus.edges, self.beliefs, certainty_of(self.beliefs))
+    def fuse(self, fusion: Fusion, corpus: Nodes) -> tuple[np.ndarray, dict[str, float]]:
+        """Every row's logits, and each channel's mean share of the say. Cues are made for a block of rows at a time."""
+        certainty, logits = certainty_of(self.beliefs), np.empty_like(self.beliefs)
+        shares = dict.fromkeys([*self.scores, *corpus.edges], 0.0)
+        for rows in spans(len(corpus), _BLOCK_ROWS):
+            scores, edges = ({name: part[rows] for name, part in some.items()} for some in (self.scores, corpus.edges))
+            fused = fusion(Evidence(scores, edges, self.beliefs, certainty))
+            logits[rows], total = fused.logits, sum(fused.gates.values()) * len(corpus)
+            shares = {name: share + float((fused.gates[name] / total).sum()) for name, share in shares.items()}
+        return logits, shares
 
 
 def held_out_evidence(

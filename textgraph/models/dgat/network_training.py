@@ -135,7 +135,7 @@ def _untrained(corpus: Nodes, labels: Supervision, random: np.random.Generator) 
     sources = [source for source in tuned.SUMMARISED if source in corpus.features]
     sample = random.permutation(len(corpus))[: tuned.AXES_SAMPLE]
     blocks = [corpus.features[source][sample] for source in sources]
-    joint = principal_axes(np.hstack(blocks), tuned.NODE_WIDTH) * tuned.SUMMARY_SCALE
+    joint = principal_axes(np.hstack(blocks, dtype=np.float32), tuned.NODE_WIDTH) * tuned.SUMMARY_SCALE
     parts = np.split(joint, np.cumsum([block.shape[1] for block in blocks])[:-1])
     axes = {source: floats(part.T) for source, part in zip(sources, parts, strict=True)}
     rows = np.arange(len(corpus))

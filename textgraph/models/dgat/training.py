@@ -22,7 +22,7 @@ from textgraph.models import linear
 from textgraph.models.base import Fitted
 from textgraph.models.dgat.centroids import Centroids
 from textgraph.models.dgat.class_prior import estimate_prior
-from textgraph.models.dgat.constants import PRIOR_ROWS, Settings
+from textgraph.models.dgat.constants import HALF_PRECISION_ROWS, PRIOR_ROWS, Settings
 from textgraph.models.dgat.fold_state import FoldState, as_new, held_out_evidence
 from textgraph.models.dgat.fusion import Evidence
 from textgraph.models.dgat.fusion_training import FusionObjective
@@ -41,6 +41,9 @@ def fit(recipe: Recipe, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
     chosen = settings(Settings, recipe.model, "[model]")
     labels = labels if chosen.validation else replace(labels, validation=None)
     sparse, dense = linear.sparse_source(recipe), linear.dense_sources(recipe, corpus)
+    if len(corpus) > HALF_PRECISION_ROWS:  # in the caller's nodes too, or nothing would be freed
+        for source in dense:
+            corpus.features[source] = corpus.features[source].astype(np.float16, copy=False)
     corpus, linked = replace(corpus, edges=_graphs(recipe, corpus)), None
     if "links" in corpus.edges and "topics" in dense:
         linked = LinkedTopics(corpus.features["topics"].astype(np.float16))
@@ -85,14 +88,13 @@ def fit(recipe: Recipe, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
 
     whole, evidence = states[-1], held_out_evidence(states, corpus, labels.groups, linked)
     fusion = objective.fit(evidence, truth, sample_weight)
-    fused = fusion(whole.evidence(corpus))
-    total = sum(fused.gates.values())
-    attention = ", ".join(f"{name} {(gate / total).mean():.0%}" for name, gate in fused.gates.items())
+    corpus_logits, shares = whole.fuse(fusion, corpus)
+    attention = ", ".join(f"{name} {share:.0%}" for name, share in shares.items())
     scorer = Dgat(whole.readers, whole.beliefs, fusion, linked)
     held_out_logits = _cross_fitted(objective, evidence, truth, sample_weight, labels.groups[held_out])
     fitted = Fitted(
         scorer,
-        fused.logits,
+        corpus_logits,
         held_out,
         held_out_logits[: len(truth)],
         class_prior,
@@ -114,7 +116,7 @@ def fit(recipe: Recipe, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
     samples = text.corpus_samples(states[0], class_prior), text.corpus_samples(whole, class_prior)
     exam = HeldOut(new, fitted.held_out_logits[first], truth[first], sample_weight[first])
     scorer.network, fitted.held_out_logits[first] = fit_network(corpus, labels, samples, exam, run)
-    fitted.corpus_logits = scorer.network.join(fused.logits, corpus, run.device)
+    fitted.corpus_logits = scorer.network.join(corpus_logits, corpus, run.device)
     fitted.notes.append(f"Where those are unsure, the network has {scorer.network.blend.network_share:.0%} of the say.")
     return fitted
 
