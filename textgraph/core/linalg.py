@@ -1,24 +1,42 @@
 """Sparse-by-dense products. A row's result is the same to the bit whatever rows are beside it."""
 
+from copy import copy
+from functools import cache
+
 import numpy as np
 from scipy.sparse import csr_array
 
 from textgraph.core.jit import in_threads, inlined, kernel, spans
 from textgraph.core.nodes import Matrix
+from textgraph.core.prefetch import prefetch
 
-_ROWS_A_TASK = 25_000
+_ROWS_A_TASK, _ROWS_A_COPY = 25_000, 2_000
+_AHEAD = 16  # entries
 
 
 def floats(array: np.ndarray) -> np.ndarray:
+    if getattr(array, "dtype", None) == np.float16:  # NumPy converts these one at a time
+        return np.asarray(_looked_up(_halves(), np.ravel(array).view(np.uint16))).reshape(array.shape)
     return np.ascontiguousarray(array, np.float32)
 
 
+@cache
+def _halves() -> np.ndarray:
+    return np.arange(2**16, dtype=np.uint16).view(np.float16).astype(np.float32)
+
+
+@kernel
+def _looked_up(table: np.ndarray, places: np.ndarray) -> np.ndarray:
+    return table[places]
+
+
 def product(matrix: csr_array, values: np.ndarray) -> np.ndarray:
-    """matrix @ values"""
+    """matrix @ values. A table of int16 is read as it is, since the time goes in fetching it from memory."""
     if values.ndim != 2 or len(values) != matrix.shape[1]:
         raise ValueError(f"cannot multiply {matrix.shape} by {values.shape}")
     out = np.zeros((matrix.shape[0], values.shape[1]), np.float32)
-    arrays = matrix.indptr, matrix.indices, floats(matrix.data), floats(values), out
+    values = np.ascontiguousarray(values, np.int16 if values.dtype == np.int16 else np.float32)
+    arrays = matrix.indptr, matrix.indices, floats(matrix.data), values, out
     in_threads(lambda rows: gather(rows.start, rows.stop, *arrays), spans(len(out), _ROWS_A_TASK))
     return out
 
@@ -37,7 +55,9 @@ def row_dots(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     if left.shape[1] != right.shape[1]:
         raise ValueError(f"cannot multiply {left.shape} by the transpose of {right.shape}")
     out = np.empty((len(left), len(right)), np.float32)
-    _all_dots(floats(left), floats(right), out)
+    right = floats(right)
+    for rows in spans(len(left), _ROWS_A_COPY):  # `left` may be a corpus in half precision
+        _all_dots(floats(left[rows]), right, out[rows])
     return out
 
 
@@ -51,8 +71,10 @@ def edge_dots(edges: csr_array, left: np.ndarray, right: np.ndarray) -> np.ndarr
 
 
 def with_data(matrix: csr_array, data: np.ndarray) -> csr_array:
-    """The same entries with other values."""
-    return csr_array((data, matrix.indices, matrix.indptr), matrix.shape)
+    """The same entries with other values. SciPy's constructor would check them all again."""
+    changed = copy(matrix)
+    changed.data = data
+    return changed
 
 
 def each_entry(matrix: csr_array, of_rows: np.ndarray) -> np.ndarray:
@@ -100,6 +122,26 @@ def add_scaled(out: np.ndarray, at: int, values: np.ndarray, start: int, scale: 
 
 
 @inlined
+def _add_four(out: np.ndarray, at: int, values: np.ndarray, indices: np.ndarray, data: np.ndarray, entry: int) -> None:
+    """`add_scaled` for four entries in one pass, so that their rows of `values` come from memory together."""
+    width = out.shape[1]
+    scales = data[entry], data[entry + 1], data[entry + 2], data[entry + 3]
+    starts = indices[entry] * width, indices[entry + 1] * width, indices[entry + 2] * width, indices[entry + 3] * width
+    for step in range(np.uint64(width)):
+        total = np.float32(0)
+        for part in range(4):
+            total += scales[part] * values.flat[np.uint64(starts[part]) + step]
+        out.flat[np.uint64(at) + step] += total
+
+
+@inlined
+def _prefetch_row(values: np.ndarray, row: int) -> None:
+    """Its two ends, which are all of a narrow one."""
+    prefetch(values, row * values.shape[1])
+    prefetch(values, (row + 1) * values.shape[1] - 1)
+
+
+@inlined
 def dot(left: np.ndarray, at: int, right: np.ndarray, start: int, width: int) -> np.float32:
     """left[at:at + width] @ right[start:start + width], likewise."""
     total = np.float32(0)
@@ -120,7 +162,12 @@ def gather(
 ) -> None:
     width = out.shape[1]
     for row in range(first, last):
-        for entry in range(indptr[row], indptr[row + 1]):
+        rest = indptr[row + 1] - (indptr[row + 1] - indptr[row]) % 4
+        for entry in range(indptr[row], rest, 4):
+            for ahead in range(entry + _AHEAD, min(entry + _AHEAD + 4, len(indices))):
+                _prefetch_row(values, indices[ahead])
+            _add_four(out, row * width, values, indices, data, entry)
+        for entry in range(rest, indptr[row + 1]):
             add_scaled(out, row * width, values, indices[entry] * width, data[entry], width)
 
 
@@ -137,6 +184,7 @@ def dots(indptr: np.ndarray, indices: np.ndarray, left: np.ndarray, right: np.nd
     width = left.shape[1]
     for row in range(len(left)):
         for entry in range(indptr[row], indptr[row + 1]):
+            _prefetch_row(right, indices[min(entry + _AHEAD, len(out) - 1)])
             out[entry] = dot(left, row * width, right, indices[entry] * width, width)
 
 
