@@ -1,6 +1,6 @@
 """The work that needs no labels: tokens, keywords, features and graphs."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection
 from dataclasses import astuple, dataclass, field
 from functools import cached_property, partial
 from hashlib import blake2b
@@ -23,12 +23,11 @@ from textgraph.graphs.links import corpus_links
 from textgraph.graphs.repeats import near_repeats
 from textgraph.graphs.shared_values import SharedValues, Values, topical_links
 from textgraph.pipeline.stages import Featurised, Stages, digests
+from textgraph.pipeline.tokenising import text_batches, tokenise
 from textgraph.pipeline.workers import Workers, open_workers
 from textgraph.text import PUNCTUATION, KeywordExtractor, Tokenizer, Tokens
 from textgraph.text.identifiers import holds_identifier
 from textgraph.text.tokens import word_counts
-
-_BATCH_ROWS, _BATCH_CHARS = 10_000, 1_000_000
 
 
 @dataclass
@@ -103,7 +102,7 @@ def build(corpus: Corpus, options: BuildOptions, run: Run, earlier: Build | None
         tokenizer.check()
         with open_workers(options.scheduler) as workers:
             embeddings = _embed(encoder, corpus.texts, hashes, earlier, workers, run) if encoder else None
-            tokens = tokenise(tokenizer, corpus.texts, workers, run)
+            tokenizer, tokens = tokenise(tokenizer, corpus.texts, workers, run.progress)
         analysis = _analyse(fingerprint, tokenizer, tokens, encoder, embeddings, links, corpus.link_values, run)
         analysis.hubs = hubs
     return Build(
@@ -118,21 +117,6 @@ def build(corpus: Corpus, options: BuildOptions, run: Run, earlier: Build | None
     )
 
 
-def tokenise(tokenizer: Tokenizer, texts: Sequence[str], workers: Workers, run: Run) -> Tokens:
-    parts = []
-    for done, tokens in workers.map(Tokenizer.__call__, tokenizer, _batches(texts, _BATCH_ROWS)):
-        parts.append(tokens)
-        run.progress("Tokenising", done)
-    return Tokens.concatenate(parts)
-
-
-def _batches(texts: Sequence[str], rows: int) -> Iterator[tuple[float, Sequence[str]]]:
-    """Yield each batch, after the share of the texts that is done once it is."""
-    load = np.cumsum([1 / rows + len(text) / _BATCH_CHARS for text in texts])
-    bounds = [0, *(np.flatnonzero(np.diff(load.astype(int))) + 1).tolist(), len(texts)]
-    return ((end / len(texts), texts[start:end]) for start, end in pairwise(bounds) if start < end)
-
-
 def _embed(
     encoder: Encoder, texts: list[str], hashes: np.ndarray, earlier: Build | None, workers: Workers, run: Run
 ) -> np.ndarray:
@@ -143,10 +127,10 @@ def _embed(
     missing = {digest: text for digest, text in zip(hashes.tolist(), texts, strict=True) if digest not in found}
     fresh: list[np.ndarray] = []
     run.progress("Embedding", 0)
-    work = partial(Encoder.embed, device=run.device, exact=False)
-    for done, vectors in workers.map(work, encoder, _batches(list(missing.values()), 1_000)):
+    work, wanted = partial(Encoder.embed, device=run.device, exact=False), list(missing.values())
+    for rows, vectors in workers.map(work, encoder, ((rows, wanted[rows]) for rows in text_batches(wanted, 1_000))):
         fresh.extend(vectors)
-        run.progress("Embedding", done)
+        run.progress("Embedding", rows.stop / len(wanted))
     found |= dict(zip(missing, fresh, strict=True))
     return np.stack([found[digest] for digest in hashes.tolist()])
 

@@ -1,22 +1,21 @@
-"""Key phrases for a file alone, weighed by that file's own word counts."""
+"""Key phrases for a file alone, from that file's own names and word counts."""
 
 from collections.abc import Iterator
-from functools import partial
 
+from textgraph.core.ragged import offsets_of
 from textgraph.core.run import Progress
 from textgraph.corpus import Batch, Rows
+from textgraph.pipeline.tokenising import tokenise
 from textgraph.pipeline.workers import open_workers
-from textgraph.text import KeywordExtractor, Tokenizer, Tokens
+from textgraph.text import KeywordExtractor, Tokenizer
 
 
 def key_phrases(rows: Rows, tokenizer: Tokenizer, top: int, progress: Progress) -> Iterator[tuple[Batch, list[str]]]:
     tokenizer.check()
+    batches = list(rows)
     with open_workers() as workers:
-        tokenised = []
-        for batch, tokens in workers.map(Tokenizer.__call__, tokenizer, ((batch, batch.texts) for batch in rows)):
-            tokenised.append((batch, tokens))
-            progress("Tokenising", batch.progress)
-        extractor = KeywordExtractor.fit(Tokens.concatenate([tokens for _, tokens in tokenised]))
-        for batch, keywords in workers.map(partial(KeywordExtractor.extract, top=top), extractor, tokenised):
-            yield batch, keywords.phrases
-            progress("Finding keywords", batch.progress)
+        _, tokens = tokenise(tokenizer, [text for batch in batches for text in batch.texts], workers, progress)
+    progress("Finding keywords", 0)
+    phrases = KeywordExtractor.fit(tokens).extract(tokens, top).phrases
+    for batch, start in zip(batches, offsets_of([len(batch.texts) for batch in batches]).tolist(), strict=False):
+        yield batch, phrases[start : start + len(batch.texts)]

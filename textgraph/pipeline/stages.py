@@ -10,14 +10,19 @@ from textgraph.core.nodes import Nodes
 from textgraph.features.encoder import Encoder
 from textgraph.features.familiarity import familiarity
 from textgraph.features.featuriser import Featuriser
-from textgraph.text import KeywordExtractor, Tokenizer, Tokens
+from textgraph.text import KeywordExtractor, Keywords, Tokenizer, Tokens
 
 
 @dataclass
 class Featurised:
     nodes: Nodes
-    keywords: list[str]  # each row's phrases, joined by "|"
+    found: Keywords
     familiarity: np.ndarray
+
+    @property
+    def keywords(self) -> list[str]:
+        """Each row's phrases, joined by "|"."""
+        return self.found.phrases
 
 
 @dataclass
@@ -38,7 +43,7 @@ class Stages:
         nodes = self.featuriser(tokens, keywords, sources)
         if self.encoder and embeddings is not None and "encoder" in sources:
             nodes.features["encoder"] = self.encoder.features(embeddings)
-        return Featurised(nodes, keywords.phrases, familiarity(tokens, self.featuriser.tfidf, copies))
+        return Featurised(nodes, keywords, familiarity(tokens, self.featuriser.tfidf, copies))
 
 
 def digests(texts: Sequence[str]) -> np.ndarray:

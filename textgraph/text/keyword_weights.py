@@ -1,6 +1,7 @@
 """The tuned numbers behind keywords. A model saves its own, so that tuning them again cannot change its answers."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -8,63 +9,72 @@ from textgraph.text.kinds import Kind
 
 # Salience, then the log odds of opening and of closing a phrase, in a row with Chinese and then in any other.
 _ROLES = {
-    Kind.TERM: (1.0, 0.0, 0.0, 0.0, 0.0),
-    Kind.NAME: (1.0, -0.3, 0.5, 0.0, 0.0),
+    Kind.TERM: (1.0, 0.0, -0.06, 0.0, 0.0),
+    Kind.NAME: (1.0, -0.43, 0.54, 0.0, 0.0),
     Kind.NOUN: (0.9, 0.0, 0.0, 0.0, 0.0),
-    Kind.UNLISTED: (0.9, -0.5, -0.2, 0.0, 0.0),
-    Kind.VERBAL_NOUN: (0.8, 0.0, 0.1, 0.0, 0.0),
-    Kind.ALPHABETIC: (0.8, -0.2, -0.5, -0.2, -0.5),
-    Kind.VERB: (0.5, -0.3, -0.2, -0.4, -1.9),
-    Kind.ADJECTIVE: (0.4, 0.0, -0.9, -0.2, -1.3),
+    Kind.UNLISTED: (0.9, -0.47, 0.12, 0.0, 0.0),
+    Kind.VERBAL_NOUN: (0.8, -0.03, 0.17, 0.0, 0.0),
+    Kind.ALPHABETIC: (0.8, -0.11, -0.36, -0.2, -0.5),
+    Kind.VERB: (0.5, -0.22, 0.21, -0.32, -3.29),
+    Kind.ADJECTIVE: (0.4, -0.15, -0.3, -0.3, -2.04),
     Kind.CIRCUMSTANCE: (0.2, -0.4, -1.1, 0.0, 0.0),
     Kind.ADVERB: (0.1, -0.5, -0.7, -0.5, -0.7),
 }
-_ROLE_TABLE = np.array([_ROLES.get(kind, (0, -0.5, -0.5, -0.5, -0.5)) for kind in Kind], np.float32)
+# By width in Chinese characters. Chinese terms cluster at four, as English ones do at two words.
+_BY_WIDTH = [
+    [0.0, -9.0, 0.16, 0.68, 0.8, 0.62, 0.14, 0.15, -1.08, -1.45, -1.28, -1.8, -2.0, -2.2],
+    [0.0, -9.0, -0.64, 0.5, 0.8, 0.5, 0.69, 0.1, 0.33, -1.2, 0.17, -1.8, -3.0, -3.0],
+]
+# What each cue adds to a phrase's log odds, in a row with Chinese and then in any other.
+_CUES = {
+    "word_score": (0.5, 0.2),  # times the log of its words' mean score
+    "extra_word": (-0.01, 0.39),
+    "extra_token": (0.0, 0.0),  # even one that is bound to the last
+    "rare_opening": (0.11, 0.09),  # times the IDF of its first word
+    "rare_closing": (0.08, 0.01),
+    "rare_alone": (0.02, 0.06),  # likewise, for a single word
+    "rare_neighbour": (-0.04, 0.03),  # likewise, for an adjoining word that is left out
+    "boundary": (0.0, 1.5),  # at each edge that no content word adjoins
+    "lead_in": (0.26, 0.0),
+    "lone_opening": (-0.5, 0.0),  # a lone Chinese character is usually the suffix of the word before it
+    "lone_closing": (0.06, 0.0),
+    "name": (0.5, 0.0),
+    "known": (0.37, 0.41),  # the corpus repeats each of its pairs of words
+    "known_cut": (-0.4, -1.43),  # at each edge that parts such a pair
+    "repeated": (0.46, 0.0),  # times the log of its count in the text
+    "same_neighbour": (-1.1, -2.04),  # times the share of its repeats that go on as the one before did, on each side
+    "spread": (0.58, 0.74),  # times the share of the text between its first and last occurrence
+    "late": (0.0, -0.18),  # times the share of the text before its first
+    "first_sentence": (0.19, 0.3),
+    "last_sentence": (0.94, 0.09),
+    "broken_bond": (-12.0, -12.0),
+    "aside_opening": (0.0, -6.0),  # an adverb, a word of time or position, or a lone verb
+    "aside_closing": (0.0, -6.0),
+    "bare_aside": (-6.0, 0.0),
+    "unproven": (-6.0, 0.0),  # it may be a fragment, and the text has it only once
+    "cut_compound": (-0.5, 0.0),  # at each edge within a compound noun, likewise
+    "bare_predicate": (-0.5, 0.0),  # a verb or adjective alone, likewise
+    "stands_alone": (2.0, 2.0),  # times, outside a longer choice, for a phrase to be chosen as well
+    "least_score": (-3.0, -3.0),  # for any but a row's best phrase
+}
 
 
-class KeywordWeights(NamedTuple):
-    """Those from `boundary` on are a phrase's log odds. A pair is for a row with Chinese, then for any other."""
-
-    roles: np.ndarray = _ROLE_TABLE
+@dataclass
+class KeywordWeights:
+    roles: np.ndarray = field(
+        default_factory=lambda: np.array([_ROLES.get(kind, (0, -0.5, -0.5, -0.5, -0.5)) for kind in Kind], np.float32)
+    )
+    by_width: np.ndarray = field(default_factory=lambda: np.array(_BY_WIDTH))
+    cues: dict[str, tuple[float, float]] = field(default_factory=_CUES.copy)  # one that is missing adds nothing
+    most_tokens: int = 10
     words_a_row: int = 6
     # IDF counts imaginary texts of general Chinese beside the real ones, so that it means something for one row.
     prior_texts: int = 100
     prior_text_length: int = 200
+    guards_edges: bool = True  # whether names are bound and markup is dropped
 
-    drops_markup: bool = True
-    binds_characters: bool = True  # to the word beside them, where they are no word themselves
-    longest_guess: int = 8  # an unlisted word up to this long may be cut
-    fewest_spaced: int = 3  # so many characters with spaces between them are read as running text
-    most_pieces: int = 10
-
-    phrase_rows: int = 2  # that a set phrase must be in
-    widest_phrase: int = 8
-    usual_neighbour: float = 0.75  # a run with the same neighbour more often than this is part of something longer
-    name_share: float = 0.6  # of the occurrences of its rarer part, wherever a name is cut
-    outer_name_share: float = 0.2  # of the occurrences of any name within it
-
-    boundary: np.ndarray = np.array([0.25, 1.45])  # a whole run of content words is seldom a fragment
-    broken_bond: float = -6.0
-    weak_edge: float = -6.0  # an adverb, a word of time or position, or a lone verb
-    says_little: float = -6.0  # a phrase of nothing but those and stray characters
-    least_score: float = -3.0  # for any but a row's best phrase
-    lone_opening: float = -0.6  # a lone Chinese character is usually the suffix of the word before it
-    lone_closing: float = 0.2
-    name_closing: float = 0.6
-    # Chinese terms cluster at four characters, as English ones do at two words.
-    by_width: np.ndarray = np.array(
-        [
-            [0, -9, 0.1, 0.7, 0.8, 0.5, 0.2, 0.1, -1, -1.3, -1.5, -1.8, -2, -2.2],
-            [0, -9, -0.1, 0.5, 0.8, 0.5, 0.4, 0.1, -0.5, -1.2, -1.2, -1.8, -3, -3],
-        ]
-    )
-    word_score: np.ndarray = np.array([0.6, 0.2])  # times the log of the mean word score
-    extra_word: np.ndarray = np.array([-0.3, 0.7])
-    set_phrase: np.ndarray = np.array([0.25, 0.45])
-    rare_opening: np.ndarray = np.array([0.15, 0.15])  # times the IDF of the first word
-    # Times the IDF of an adjoining word that is left out: it is likely of the same term.
-    rare_neighbour: np.ndarray = np.array([-0.07, 0.0])
-    repeated: np.ndarray = np.array([0.7, 0.0])  # times the log of the count, up to `enough_repeats`
-    enough_repeats: int = 8
-    late: np.ndarray = np.array([0.0, -0.4])  # times the share of the text before the first occurrence
-    spread: np.ndarray = np.array([2.2, 0.8])  # times the share of the text between the first and last occurrence
+    @cached_property
+    def by_script(self) -> np.ndarray:
+        """The cues, as a record for each script."""
+        pairs = [self.cues.get(cue, (0, 0)) for cue in _CUES]
+        return np.array(list(zip(*pairs, strict=True)), [(cue, np.float64) for cue in _CUES])

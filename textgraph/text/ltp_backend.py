@@ -3,31 +3,32 @@
 import json
 import re
 from functools import cache
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from textgraph.core.errors import TextGraphError, require
-from textgraph.core.ragged import offsets_of
 from textgraph.text.kinds import Kind, kind_of_tag
-from textgraph.text.tokens import Tokens, encode
+from textgraph.text.tokens import encode
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _WHAT_TO_GIVE = "Give LTP/legacy, or a folder that holds its files."
 
 
-def segment(runs: list[str], model: str) -> Tokens:
-    """Cut each run of Chinese characters into a row of words."""
+def segment(lines: str, model: str) -> tuple[list[str], np.ndarray]:
+    """Cut lines of Chinese characters into words and line breaks, and give the kind of each."""
     ltp = load(model)
-    result = ltp.pipeline(runs, tasks=sorted(ltp.supported_tasks), raw_format=True)
-    words, ids = encode(list(chain.from_iterable(result.cws)))
-    tags, tag_ids = encode(list(chain.from_iterable(result.pos)))
+    result = ltp.pipeline(lines.split(), tasks=sorted(ltp.supported_tasks), raw_format=True)
+    tags, tag_ids = encode(_with_line_ends(result.pos, ""))
     kinds = np.array([kind_of_tag(tag) for tag in tags], np.uint8)[tag_ids]
     if result.ner is not None:
-        kinds[[entity != "O" for entity in chain.from_iterable(result.ner)]] = Kind.NAME
-    return Tokens(words, ids, offsets_of([len(row) for row in result.cws]), kinds, np.zeros(len(ids), np.uint8))
+        kinds[[entity != "O" for entity in _with_line_ends(result.ner, "O")]] = Kind.NAME
+    return _with_line_ends(result.cws, "\n"), kinds
+
+
+def _with_line_ends(lines: list[list[str]], end: str) -> list[str]:
+    return [part for line in lines for part in (*line, end)]
 
 
 @cache

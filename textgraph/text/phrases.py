@@ -1,106 +1,115 @@
 """Choose each text's best phrases, skipping near-repeats, and spell them out."""
 
-from itertools import chain
-
 import numpy as np
 
-from textgraph.core.jit import in_threads, kernel, spans
-from textgraph.core.ragged import offsets_of
-from textgraph.text.candidates import Candidates, find_candidates
-from textgraph.text.grammar import Grammar
+from textgraph.core.jit import inlined, kernel
+from textgraph.text.candidates import CANDIDATE, Reading, find_candidates
+from textgraph.text.characters import text_of
 from textgraph.text.keyword_weights import KeywordWeights
-from textgraph.text.tokens import SPACE, Tokens
+from textgraph.text.marks import CHINESE
+from textgraph.text.tokens import SpeltOut
 
-_ROWS_AT_ONCE = 1000
 _BAR, _BLANK, _NEWLINE, _PLURAL = map(ord, "| \ns")
 
 
-def best_phrases(
-    tokens: Tokens, word_scores: np.ndarray, idf: np.ndarray, grammar: Grammar, weights: KeywordWeights, top: int
-) -> list[str]:
+def best_phrases(offsets: np.ndarray, reading: Reading, text: SpeltOut, weights: KeywordWeights, top: int) -> list[str]:
     """Return each row's `top` phrases, best first, joined by "|"."""
+    longest = int(np.diff(offsets).max(initial=0))
+    found = np.empty(longest * weights.most_tokens, CANDIDATE)
+    scoring = weights.by_script, weights.roles, weights.by_width, weights.most_tokens
     # The kernel writes code points that are decoded once: Python strings for each phrase would cost more than it does.
-    letters = np.frombuffer("".join(tokens.words).replace("|", " ").encode("utf-32-le"), np.uint32)
-    bounds = offsets_of([len(word) for word in tokens.words])
-    lengths, least = np.diff(bounds), weights.least_score
-
-    def write(rows: slice) -> list[str]:
-        offsets = tokens.offsets[rows.start : rows.stop + 1]
-        found = find_candidates(offsets, word_scores, idf, grammar, weights)
-        # Phrases that reach `text` share no token, so the rows' own length is room enough.
-        room = (lengths[tokens.ids[offsets[0] : offsets[-1]]] + 1).sum()
-        text = np.empty(room + len(offsets), np.uint32)
-        length = _write_rows(found, tokens.ids, tokens.gaps, grammar.width, letters, bounds, top, least, text)
-        return text[:length].tobytes().decode("utf-32-le").split("\n")[:-1]
-
-    return list(chain.from_iterable(in_threads(write, spans(len(tokens), _ROWS_AT_ONCE))))
+    lines = _write_rows(offsets, tuple(reading), *text, *scoring, min(top, longest), found)
+    return text_of(lines).split("\n")[:-1]
 
 
 @kernel
 def _write_rows(
-    found: Candidates,
-    ids: np.ndarray,
-    gaps: np.ndarray,
-    widths: np.ndarray,
-    letters: np.ndarray,
-    bounds: np.ndarray,
+    offsets: np.ndarray,
+    arrays: tuple[np.ndarray, ...],
+    codes: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    by_script: np.ndarray,
+    roles: np.ndarray,
+    by_width: np.ndarray,
+    most_tokens: int,
     top: int,
-    least_score: float,
-    text: np.ndarray,
-) -> int:
-    """Write a line for each row into `text`, and return their total length."""
-    firsts, lasts, scores, offsets = found
-    order = np.arange(len(scores))
-    starts = np.zeros(top + 1, np.int64)  # where this row's phrases start in `text`
-    picks = np.zeros(top, np.int64)
+    found: np.ndarray,
+) -> np.ndarray:
+    reading, text = Reading(*arrays), SpeltOut(codes, starts, ends)
+    keys, table = np.empty(len(found), np.uint64), np.empty(2 * len(found) + 2, np.int32)
+    # No two of a row's phrases share a token, so the text's own length is room enough.
+    lines, picks, length = np.empty(len(codes) + len(starts) + len(offsets), np.uint32), np.empty(top, np.int64), 0
     for row in range(len(offsets) - 1):
-        heap, chosen = order[offsets[row] : offsets[row + 1]], 0
-        for place in range(len(heap) // 2 - 1, -1, -1):
-            _sift_down(heap, len(heap), place, scores)
-        for size in range(len(heap) - 1, -1, -1):
-            best, heap[0] = heap[0], heap[size]
-            _sift_down(heap, size, np.int64(0), scores)
-            first, last = firsts[best], lasts[best]
-            poor = scores[best] < least_score or (first == last and widths[first] == 1)
-            # Poor phrases and lone characters rank last, and serve only where a text has nothing else.
-            if chosen == top or scores[best] == -np.inf or (chosen > 0 and poor):
+        start, end, script, slots = offsets[row], offsets[row + 1], 1, 1
+        for token in range(start, end):
+            if reading.marks[token] & CHINESE:
+                script = 0
+        while slots <= (end - start) * most_tokens:
+            slots *= 2
+        table[:slots] = -1
+        cues, edges = by_script[script], roles[:, 1 + 2 * script :]
+        count = find_candidates(
+            reading, start, end, cues, edges, by_width[script], most_tokens, found, keys, table[:slots]
+        )
+        chosen = _choose(found[:count], reading.widths, text, cues, table[:count], picks)
+        for pick in picks[:chosen]:
+            for at in range(starts[found[pick].first], ends[found[pick].last]):
+                lines[length] = _BLANK if codes[at] == _BAR else codes[at]
+                length += 1
+            lines[length] = _BAR
+            length += 1
+        length += chosen == 0
+        lines[length - 1] = _NEWLINE
+    return lines[:length]
+
+
+@inlined
+def _choose(
+    found: np.ndarray, widths: np.ndarray, text: SpeltOut, cues: np.record, heap: np.ndarray, picks: np.ndarray
+) -> int:
+    """Put the best phrases in `picks`, and return their number."""
+    chosen = 0
+    for place in range(len(heap) - 1, -1, -1):
+        heap[place] = place
+        _sift_down(heap, len(heap), place, found)
+    for size in range(len(heap) - 1, -1, -1):
+        best, heap[0] = heap[0], heap[size]
+        _sift_down(heap, size, 0, found)
+        new = found[best]
+        poor = new.score < cues.least_score or (new.first == new.last and widths[new.first] == 1)
+        # Poor phrases and lone characters rank last, and serve only where a text has nothing else.
+        if chosen == len(picks) or (chosen > 0 and poor):
+            break
+        repeat = False
+        for pick in picks[:chosen]:
+            old = found[pick]
+            one, other = (text.starts[old.first], text.ends[old.last]), (text.starts[new.first], text.ends[new.last])
+            overlaps = new.first <= old.last and old.first <= new.last
+            nested = _contains(text.codes, one, other) or _contains(text.codes, other, one)
+            more = (new.count - old.count) * (1 if other[1] - other[0] < one[1] - one[0] else -1)
+            if overlaps or (nested and more < cues.stands_alone):
+                repeat = True
                 break
-            repeat, end = False, starts[chosen]
-            for earlier in range(chosen):
-                repeat |= first <= lasts[picks[earlier]] and firsts[picks[earlier]] <= last
-            if repeat:
-                continue
-            for token in range(first, last + 1):
-                if token > first and gaps[token] == SPACE:
-                    text[end] = _BLANK
-                    end += 1
-                for letter in range(bounds[ids[token]], bounds[ids[token] + 1]):
-                    text[end] = letters[letter]
-                    end += 1
-            for earlier in range(chosen):
-                old, new = (starts[earlier], starts[earlier + 1] - 1), (starts[chosen], end)
-                repeat = repeat or _contains(text, old, new) or _contains(text, new, old)
-            if not repeat:
-                text[end], picks[chosen], starts[chosen + 1] = _BAR, best, end + 1
-                chosen += 1
-        starts[0] = starts[chosen] if chosen else starts[0] + 1
-        text[starts[0] - 1] = _NEWLINE
-    return starts[0]
+        if not repeat:
+            picks[chosen] = best
+            chosen += 1
+    return chosen
 
 
-@kernel
-def _sift_down(heap: np.ndarray, size: int, place: int, scores: np.ndarray) -> None:
+@inlined
+def _sift_down(heap: np.ndarray, size: int, place: int, found: np.ndarray) -> None:
     while 2 * place + 1 < size:
         child = 2 * place + 1
-        if child + 1 < size and scores[heap[child + 1]] > scores[heap[child]]:
+        if child + 1 < size and found[heap[child + 1]].score > found[heap[child]].score:
             child += 1
-        if scores[heap[child]] <= scores[heap[place]]:
+        if found[heap[child]].score <= found[heap[place]].score:
             break
         heap[place], heap[child] = heap[child], heap[place]
         place = child
 
 
-@kernel
+@inlined
 def _contains(text: np.ndarray, whole: tuple[int, int], part: tuple[int, int]) -> bool:
     """物业费 contains 物业, and "neural networks" contains "network"; "javascript" does not contain "java"."""
     length = part[1] - part[0]
@@ -119,7 +128,7 @@ def _contains(text: np.ndarray, whole: tuple[int, int], part: tuple[int, int]) -
     return False
 
 
-@kernel
+@inlined
 def _is_alphabetic(letter: int) -> bool:
     """Whether this is part of an alphabetic word: a digit, or a letter from a block before the Chinese ones."""
     return 0x30 <= letter < 0x2000

@@ -10,11 +10,14 @@ import numpy as np
 
 from textgraph.core.jit import kernel
 from textgraph.core.ragged import offsets_of
+from textgraph.text.characters import CharacterTable, code_points
 from textgraph.text.normalisation import has_chinese
 
 _PRIME = np.uint64(0x9E3779B97F4A7C15)
 _WHOLE_WORD, _GRAM = np.uint64(1), np.uint64(2)
 _LONGEST_SPELT = 40  # past this a "word" is a URL or a blob, and only its start is spelt out
+_NO, _YES = 1, 2
+_is_chinese = CharacterTable(lambda character: _YES if has_chinese(character) else _NO)
 
 
 @dataclass
@@ -23,14 +26,13 @@ class Spellings:
 
     terms: np.ndarray
     offsets: np.ndarray
+    whole: np.ndarray  # each word's own hash
     chinese: np.ndarray
     first: np.ndarray  # each word's first and last code points
     last: np.ndarray
-
-    @property
-    def whole(self) -> np.ndarray:
-        """Each word's own hash."""
-        return self.terms[self.offsets[:-1]]
+    letters: np.ndarray  # code points: word w has `lengths[w]` of them, from `starts[w]`
+    starts: np.ndarray
+    lengths: np.ndarray
 
     def across(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """The term that spans two adjacent words: a pair of characters in Chinese, a pair of words elsewhere."""
@@ -40,11 +42,20 @@ class Spellings:
 
 
 def spell(words: list[str]) -> Spellings:
-    chinese = np.fromiter(map(bool, map(has_chinese, words)), bool, len(words))
-    codes = np.frombuffer("".join(f"<{word}>" for word in words).encode("utf-32-le"), np.uint32).astype(np.uint64)
-    bounds = offsets_of([len(word) + 2 for word in words])
-    terms, offsets = _spell(codes, bounds, chinese)
-    return Spellings(terms, offsets, chinese, codes[bounds[:-1] + 1], codes[bounds[1:] - 2])
+    letters, lengths = code_points(f"<{'><'.join(words)}>"), np.fromiter(map(len, words), np.int32, len(words))
+    bounds = offsets_of(lengths + 2)
+    terms, offsets, chinese = _spell(letters, bounds, _is_chinese(letters) == _YES)
+    starts = bounds[:-1] + 1
+    first, last = letters[starts].astype(np.uint64), letters[bounds[1:] - 2].astype(np.uint64)
+    return Spellings(terms, offsets, terms[offsets[:-1]], chinese, first, last, letters, starts, lengths)
+
+
+def character_hashes(codes: np.ndarray) -> np.ndarray:
+    """`Spellings.whole` of words of one character."""
+    hashes = np.full(len(codes), _WHOLE_WORD)
+    for code in np.full_like(hashes, ord("<")), codes.astype(np.uint64), np.full_like(hashes, ord(">")):
+        hashes = _extend(hashes, code)
+    return hashes
 
 
 @kernel
@@ -54,15 +65,16 @@ def _extend(hashed: np.ndarray, code: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _spell(codes: np.ndarray, bounds: np.ndarray, chinese: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _spell(codes: np.ndarray, bounds: np.ndarray, han: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     terms = np.empty(3 * len(codes), np.uint64)
-    offsets = np.zeros(len(bounds), np.int64)
+    offsets, chinese = np.zeros(len(bounds), np.int64), np.zeros(len(bounds) - 1, np.bool_)
     count = 0
     for word in range(len(chinese)):
         start, end = bounds[word], bounds[word + 1]
         hashed = _WHOLE_WORD
         for at in range(start, end):
             hashed = _extend(hashed, codes[at])
+            chinese[word] |= han[at]
         terms[count] = hashed
         count += 1
         shortest, longest = 3, 5
@@ -77,4 +89,4 @@ def _spell(codes: np.ndarray, bounds: np.ndarray, chinese: np.ndarray) -> tuple[
                     terms[count] = hashed
                     count += 1
         offsets[word + 1] = count
-    return terms[:count], offsets
+    return terms[:count], offsets, chinese

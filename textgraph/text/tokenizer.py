@@ -1,40 +1,29 @@
-"""Texts to tokens. A pattern cuts each text into pieces, and a segmenter cuts the Chinese pieces into words."""
+"""Texts to tokens: a segmenter cuts the Chinese, a scanner the rest, and the corpus's names are then joined."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from textgraph.core.errors import TextGraphError
-from textgraph.core.ragged import offsets_of
 from textgraph.text import jieba_backend, ltp_backend
+from textgraph.text.characters import code_points, distinct_spans, text_of
 from textgraph.text.identifiers import STAND_INS, masked
-from textgraph.text.kinds import STOP, kind_of_spelling
-from textgraph.text.normalisation import END_OF_TEXT, HAN, has_chinese, normalise_batch
+from textgraph.text.kinds import REMEMBERED_WORDS, STOP, kind_of_spelling
+from textgraph.text.names import Names
+from textgraph.text.normalisation import HAN, normalise_batch
+from textgraph.text.scanner import CHINESE, character_classes, scan
 from textgraph.text.stopwords import STOPWORDS
-from textgraph.text.tokens import JOINED, LINE_BREAK, SPACE, Tokens, encode
-from textgraph.text.userdict import ENTRY_MARK, UserDictionary, entry_spelling
+from textgraph.text.tokens import JOINED, Tokens, before
+from textgraph.text.userdict import UserDictionary, entry_spelling
 
 BACKENDS = ("jieba", "ltp")
-_LETTER = f"[^\\W{HAN}]"  # or digit
-_ACCENT = "[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e]"  # marks that \w leaves out
-_PIECE = re.compile(
-    rf"""\s*+(?:
-        [{HAN}]+
-      | [a-z]\#(?![a-z])                                            # c#
-      | {_LETTER}+ (?: (?: \.(?<=\d\.)\d | {_ACCENT} ) {_LETTER}* )*+  # café, 12.5
-        (?: \+\+(?<=[a-z]..) | %(?<=\d.) | 't(?<=n..)(?![a-z]) )?   # c++, 50%, don't
-      | '(?<=[a-z]')(?:s|re|ve|ll|d|m)(?![a-z])
-      | {ENTRY_MARK}[^{ENTRY_MARK}]*{ENTRY_MARK}
-      | .
-    )""",
-    re.VERBOSE,
-)
-_STARTS_CHINESE = re.compile(f"[{HAN}]").match
-_HAS_LINE_BREAK = re.compile("[\n\r\v\f\x85\u2028\u2029]").search
+_IS_CHINESE = re.compile(f"[{HAN}]+").fullmatch
+_SPACED_OUT = re.compile(f" (?<=[{HAN}] )(?<![{HAN}]{{2}} )(?:[{HAN}] )+[{HAN}](?![{HAN}])")  # 垃 圾 桶
+_NEWLINE = np.uint32(ord("\n"))
 
 
 @dataclass
@@ -47,6 +36,8 @@ class Tokenizer:
     ltp_model: str = "LTP/legacy"  # a hub name or a folder
     built_in_stopwords: list[str] = field(default_factory=lambda: sorted({*STOPWORDS, *STAND_INS}))
     masks_identifiers: bool = True
+    closes_spaces: bool = True  # between three or more single Chinese characters
+    names: Names | None = None
 
     def __post_init__(self) -> None:
         if self.backend == "ltp" and (folder := Path(self.ltp_model).expanduser()).is_dir():
@@ -64,50 +55,62 @@ class Tokenizer:
         if self.backend == "ltp":
             ltp_backend.load(self.ltp_model)
 
+    def with_names(self, tokens: Tokens) -> "Tokenizer":
+        """Return a tokenizer that keeps whole the names that recur in these tokens, which were cut without any."""
+        return replace(self, names=Names.fit(tokens))
+
     def __call__(self, texts: Sequence[str]) -> Tokens:
         self.check()
         batch = normalise_batch(texts)
-        pieces, order = encode(
-            _PIECE.findall(self._dictionary.mark(masked(batch) if self.masks_identifiers else batch))
-        )
-        bodies = [piece.lstrip() for piece in pieces]
-        cut, rows = self._cut(bodies)
-        tokens = cut.take(rows[order])  # a row for each piece of each text
-        gaps = np.array([_gap(piece, body) for piece, body in zip(pieces, bodies, strict=True)], np.uint8)
-        ends = np.array([body == END_OF_TEXT for body in bodies], bool)[order]
-        tokens.gaps[tokens.offsets[:-1][~ends]] = gaps[order[~ends]]
-        tokens.offsets = np.append(0, tokens.offsets[1:][ends])
-        tokens.gaps[tokens.offsets[tokens.offsets < len(tokens.ids)]] = LINE_BREAK
+        if self.masks_identifiers:
+            batch = masked(batch)
+        if self.closes_spaces and not batch.isascii():
+            batch = _SPACED_OUT.sub(lambda spaced: spaced[0].replace(" ", ""), batch)
+        tokens = self._cut(code_points(self._dictionary.mark(batch)), len(texts))
         tokens.kinds[self._is_stop(tokens)] = STOP
-        return tokens
+        return self.join_names(tokens)
+
+    def join_names(self, tokens: Tokens) -> Tokens:
+        """Make of tokens that were cut without names what this tokenizer makes of their texts."""
+        return self.names.join(tokens, self._kind_alone) if self.names else tokens
+
+    def _cut(self, codes: np.ndarray, rows: int) -> Tokens:
+        classes = character_classes(codes)
+        closes, tags = self._segment(codes, classes == CHINESE)
+        starts, ends, gaps, offsets = scan(codes, classes, closes, rows)
+        words, ids = distinct_spans(codes, starts, ends)
+        kinds = np.frombuffer(bytes(map(_kind_of_word, words)), np.uint8)[ids]
+        if tags is not None:
+            kinds = np.where(classes[starts] == CHINESE, tags[ends - 1], kinds)
+        if entries := self._dictionary.kinds:
+            own = np.frombuffer(bytes([entries.get(word, 0) for word in words]), np.uint8)[ids]
+            kinds = np.where(own, own, kinds)
+        return Tokens(words, ids, offsets, kinds, gaps)
+
+    def _segment(self, codes: np.ndarray, chinese: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
+        """Mark the last character of each Chinese word, and give it the word's kind if that depends on context."""
+        closes, tags = np.zeros(len(codes), bool), None
+        if not chinese.any():
+            return closes, tags
+        places = np.flatnonzero(chinese | before(chinese))
+        lines = text_of(np.where(chinese, codes, _NEWLINE)[places])
+        if self.backend == "ltp":
+            (words, kinds), tags = ltp_backend.segment(lines, self.ltp_model), np.zeros(len(codes), np.uint8)
+        else:
+            words = jieba_backend.segment(lines)
+        lasts = places[np.fromiter(map(len, words), np.int64, len(words)).cumsum() - 1]
+        closes[lasts] = True
+        if tags is not None:
+            tags[lasts] = kinds
+        return closes, tags
 
     def _is_stop(self, tokens: Tokens) -> np.ndarray:
-        chinese = tokens.where(has_chinese)
-        labels_chinese = np.zeros_like(chinese)  # the "a" of A股 and the "it" of IT行业 are not English
-        labels_chinese[:-1] = ~chinese[:-1] & chinese[1:] & (tokens.gaps[1:] == JOINED)
-        built_in = tokens.where(self._built_in_stopwords.__contains__)
-        return built_in & ~labels_chinese | tokens.where(self._own_stopwords.__contains__)
+        stop, chinese = tokens.where(self._built_in_stopwords.__contains__), tokens.spellings.chinese[tokens.ids]
+        stop[:-1] &= chinese[:-1] | ~chinese[1:] | (tokens.gaps[1:] != JOINED)  # the "a" of A股 is not English
+        return stop | tokens.where(self._own_stopwords.__contains__) if self.stopwords else stop
 
-    def _cut(self, pieces: list[str]) -> tuple[Tokens, np.ndarray]:
-        """Return the pieces' tokens, and the row that holds each piece."""
-        runs: list[str] = []
-        others: list[str] = []
-        chinese = np.array([_STARTS_CHINESE(piece) is not None for piece in pieces], bool)
-        for piece, is_chinese in zip(pieces, chinese.tolist(), strict=True):
-            (runs if is_chinese else others).append(piece)
-        parts = [self._uncut(others), *([self._segment(runs)] if runs else [])]
-        rows = np.where(chinese, len(others) + np.cumsum(chinese), np.cumsum(~chinese)) - 1
-        return Tokens.concatenate(parts), rows
-
-    def _segment(self, runs: list[str]) -> Tokens:
-        return ltp_backend.segment(runs, self.ltp_model) if self.backend == "ltp" else jieba_backend.segment(runs)
-
-    def _uncut(self, pieces: list[str]) -> Tokens:
-        """Make each piece a row of one token, and the end of a text a row of none."""
-        words, ids = encode([piece.strip(ENTRY_MARK) for piece in pieces if piece != END_OF_TEXT])
-        kinds = np.array([self._dictionary.kinds.get(word) or kind_of_spelling(word) for word in words], np.uint8)
-        offsets = offsets_of([piece != END_OF_TEXT for piece in pieces])
-        return Tokens(words, ids, offsets, kinds[ids], np.zeros(len(ids), np.uint8))
+    def _kind_alone(self, word: str) -> int:
+        return STOP if word in self._built_in_stopwords or word in self._own_stopwords else _kind_of_word(word)
 
     @cached_property
     def _dictionary(self) -> UserDictionary:
@@ -122,7 +125,6 @@ class Tokenizer:
         return set(map(entry_spelling, self.stopwords))
 
 
-def _gap(piece: str, body: str) -> int:
-    if len(piece) == len(body):
-        return JOINED
-    return LINE_BREAK if _HAS_LINE_BREAK(piece) else SPACE
+@lru_cache(REMEMBERED_WORDS)
+def _kind_of_word(word: str) -> int:
+    return int(jieba_backend.dictionary_kind(word) if _IS_CHINESE(word) else kind_of_spelling(word))

@@ -1,0 +1,24 @@
+"""What is known of each word apart from its context, as bits."""
+
+(
+    CHINESE,
+    LONE,  # of one character
+    LONG,  # of three or more
+    FAMILIAR,  # common in the dictionary or in the corpus, and so surely a word
+    COMMON,  # very much so, in the dictionary
+    FILLER,
+    NEGATION,
+    ENDING,
+    SUFFIX,
+    HOLDS_FILLER,  # its first or last character is one
+    ENDS_AS_A_NAME,  # its last character is an ending
+    STARTS_AS_AN_ENDING,
+    SURNAME,
+    NAMELIKE,  # a surname and two more characters, or two or more and an ending
+    CONNECTOR,
+    OPENING_QUOTE,
+    CLOSING_QUOTE,
+    MARKUP_SIGN,  # all markup has one
+    FULL_STOP,
+    LEAD_IN,  # a term often follows it
+) = (1 << bit for bit in range(20))
