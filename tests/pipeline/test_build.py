@@ -52,3 +52,10 @@ def test_the_summary_counts_what_was_found():
 def test_degenerate_corpora_give_finite_features(texts):
     features = built(texts).analysis.featurise(["topics", "lsa"]).nodes.features
     assert all(np.isfinite(matrix.sum()) and matrix.shape[0] == len(texts) for matrix in features.values())
+
+
+def test_a_recurring_name_is_a_word_of_the_graphs_for_the_corpus_and_for_new_texts():
+    analysis = built(["魅力之城油烟扰民", "投诉魅力之城", "万科魅力之城停水", "电梯很慢"]).analysis
+    column = analysis.words.index("魅力之城")
+    assert analysis.featurise([]).nodes.features["words"][:, [column]].nonzero()[0].tolist() == [0, 1, 2]
+    assert analysis.stages.featurise(["我在魅力之城"], []).nodes.features["words"].indices.tolist() == [column]

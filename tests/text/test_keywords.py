@@ -123,9 +123,54 @@ def test_markup_and_filler_go_and_negations_stay(text, expected):
     assert set(keywords(text)) == expected
 
 
-def test_a_recurring_name_is_whole_and_one_texts_phrases_are_not_kept():
-    texts = ["魅力之城油烟扰民", "投诉魅力之城", "万科魅力之城停水"]
-    extractor = KeywordExtractor.fit(tokenize(texts))
-    assert extractor.lexicon.is_name.tolist() == [True]
-    assert extractor.extract(tokenize(["我在魅力之城"])).phrases == ["魅力之城"]
-    assert not len(KeywordExtractor.fit(tokenize(["，".join(texts)])).lexicon.hashes)
+@pytest.mark.parametrize(
+    ("text", "whole"),
+    [
+        ("投诉才子佳郡的物业", "才子佳郡"),
+        ("文景领秀小区停水", "文景领秀小区"),
+        ("5号楼的电梯", "5号楼"),
+        ("半夜闻到塑料味", "塑料味"),
+        ("《热血世界》开始内测", "热血世界"),
+        ("邓华德参加发布会", "邓华德"),
+        ("货车司机去哪里", "货车司机"),
+        ("物业不作为", "不作为"),
+    ],
+)
+def test_a_name_or_compound_seen_once_is_whole(text, whole):
+    assert whole in keywords(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "scrap"),
+    [
+        ("水管漏了，找人来修修", "找人来"),
+        ("口罩每人限买五只", "人限买"),
+        ("楼道一直没见消毒", "见消毒"),
+        ("单元门把手人人都摸", "门把手人人"),
+        ("消毒柜能不能放塑料奶瓶", "不能"),
+    ],
+)
+def test_scraps_and_questions_are_no_phrases(text, scrap):
+    assert not any(phrase.startswith(scrap) for phrase in keywords(text))
+
+
+def test_a_word_within_a_choice_is_chosen_too_if_it_often_stands_alone():
+    assert "物业" not in keywords("物业费，物业费，物业费，物业")
+    assert {"物业", "物业费"} <= set(keywords("物业费，物业费，物业费，物业，物业，物业，物业，物业"))
+
+
+def test_a_title_line_counts_for_more_than_the_body():
+    assert keywords("路灯\n电梯", 1) == ["路灯"] and keywords("电梯\n路灯", 1) == ["电梯"]
+
+
+def test_a_pair_that_the_corpus_repeats_is_a_phrase_but_one_texts_pairs_are_not_kept():
+    texts = ["噪音扰民怎么办", "夜里噪音扰民"]
+    assert KeywordExtractor.fit(tokenize(texts)).extract(tokenize(["又是噪音扰民"])).phrases == ["噪音扰民"]
+    assert not len(KeywordExtractor.fit(tokenize(["，".join(texts)] * 3)).pairs)
+
+
+def test_a_large_batch_is_read_in_parts_with_the_same_result(messy_texts):
+    extractor = KeywordExtractor.fit(tokenize(messy_texts))
+    tokens = tokenize(messy_texts * 150)
+    assert len(tokens.ids) > 200_000
+    assert extractor.extract(tokens).phrases == extractor.extract(tokenize(messy_texts)).phrases * 150

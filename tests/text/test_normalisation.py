@@ -1,6 +1,8 @@
 import pytest
 
 from textgraph.text import normalise
+from textgraph.text.characters import END_OF_TEXT, text_of
+from textgraph.text.normalisation import normalise_batch
 
 
 @pytest.mark.parametrize(
@@ -32,3 +34,8 @@ def test_simplified_text_is_left_alone(text):
 
 def test_a_web_forms_white_space_is_white_space():
     assert normalise("电梯&nbsp;坏了<BR />漏水<br>a<b") == "电梯 坏了\n漏水\na<b"
+
+
+def test_a_batch_is_its_texts_normalised_alone(messy_texts):
+    texts = [*messy_texts, "ΑΣ", "İ", "\u1100\u1161", "a<br>b", *map(chr, range(0x10000))]
+    assert text_of(normalise_batch(texts)).split(chr(END_OF_TEXT))[:-1] == list(map(normalise, texts))

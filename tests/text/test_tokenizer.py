@@ -1,4 +1,6 @@
 import pickle
+import random
+import re
 import subprocess
 import sys
 import warnings
@@ -38,6 +40,25 @@ def test_chinese_is_cut_as_jieba_cuts_it(rows_of):
 )
 def test_other_scripts(text, words, rows_of):
     assert rows_of(Tokenizer()([text])) == [words.split()]
+
+
+def test_the_scanner_agrees_with_a_regular_expression(rows_of):
+    token = re.compile(
+        r"""[a-z]\#(?![a-z])
+          | \w+ (?: (?: (?<=\d)\.\d | \u0301 ) \w* )*+ (?: (?<=[a-z])\+\+ | (?<=\d)% | (?<=n)'t(?![a-z]) )?
+          | (?<=[a-z])'(?:s|re|ve|ll|d|m)(?![a-z])
+          | \S""",
+        re.VERBOSE,
+    )
+    rng = random.Random(0)
+    texts = ["".join(rng.choices([*"cnts1٣é_ '.#%+\n\u0301", "ll", "++", "n't"], k=9)) for _ in range(3000)]
+    assert rows_of(Tokenizer(masks_identifiers=False)(texts)) == [token.findall(normalise(text)) for text in texts]
+
+
+def test_identifiers_are_masked_and_spaced_characters_closed_up(rows_of):
+    texts = ["call 1 (2)3--4 5-6--7", "123456", "a@b.cn", "垃 圾 桶", "电梯 坏 了"]
+    expected = [["call", "_number_"], ["123456"], ["_email_"], ["垃圾桶"], ["电梯", "坏", "了"]]
+    assert rows_of(Tokenizer()(texts)) == expected
 
 
 def test_no_character_is_lost(messy_texts, rows_of):

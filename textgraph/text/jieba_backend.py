@@ -1,8 +1,7 @@
 """Chinese words, and what the dictionary says of them, from rjieba, the Rust build of jieba."""
 
-from functools import lru_cache
-
-from textgraph.text.kinds import REMEMBERED_WORDS, Kind, kind_of_tag
+from textgraph.text.cached import Memo
+from textgraph.text.kinds import Kind, kind_of_tag
 
 _DICTIONARY_TOTAL = 60_000_000
 
@@ -22,9 +21,11 @@ def dictionary_kind(word: str) -> Kind:
     return kind_of_tag(parts[0][1]) if len(parts) == 1 else Kind.UNLISTED
 
 
-@lru_cache(REMEMBERED_WORDS)
-def dictionary_frequency(word: str) -> float:
+def _frequency(word: str) -> float:
     """A Chinese word's share of the general text that jieba's dictionary counted."""
     import rjieba
 
     return float(rjieba.suggest_freq(word) / _DICTIONARY_TOTAL)
+
+
+dictionary_frequency = Memo(_frequency).__getitem__

@@ -28,14 +28,14 @@ _BY_WIDTH = [
 # What each cue adds to a phrase's log odds, in a row with Chinese and then in any other.
 _CUES = {
     "word_score": (0.5, 0.2),  # times the log of its words' mean score
-    "extra_word": (-0.01, 0.39),
-    "extra_token": (0.0, 0.0),  # even one that is bound to the last
+    "extra_word": (0.0, 0.39),
+    "extra_token": (0.0, 0.0),  # even a bound one; only older models weigh it
     "rare_opening": (0.11, 0.09),  # times the IDF of its first word
     "rare_closing": (0.08, 0.01),
     "rare_alone": (0.02, 0.06),  # likewise, for a single word
     "rare_neighbour": (-0.04, 0.03),  # likewise, for an adjoining word that is left out
     "boundary": (0.0, 1.5),  # at each edge that no content word adjoins
-    "lead_in": (0.26, 0.0),
+    "lead_in": (0.26, 0.0),  # it follows 的, a list's comma or the like
     "lone_opening": (-0.5, 0.0),  # a lone Chinese character is usually the suffix of the word before it
     "lone_closing": (0.06, 0.0),
     "name": (0.5, 0.0),
@@ -46,14 +46,13 @@ _CUES = {
     "spread": (0.58, 0.74),  # times the share of the text between its first and last occurrence
     "late": (0.0, -0.18),  # times the share of the text before its first
     "first_sentence": (0.19, 0.3),
-    "last_sentence": (0.94, 0.09),
-    "broken_bond": (-12.0, -12.0),
-    "aside_opening": (0.0, -6.0),  # an adverb, a word of time or position, or a lone verb
-    "aside_closing": (0.0, -6.0),
-    "bare_aside": (-6.0, 0.0),
-    "unproven": (-6.0, 0.0),  # it may be a fragment, and the text has it only once
-    "cut_compound": (-0.5, 0.0),  # at each edge within a compound noun, likewise
-    "bare_predicate": (-0.5, 0.0),  # a verb or adjective alone, likewise
+    "summary": (0.94, 0.09),  # it is in the first of several lines, or else in the last sentence
+    "broken_bond": (-20.0, -20.0),
+    "aside_edge": (0.0, -6.0),
+    "bare_aside": (-12.0, 0.0),
+    "bare_predicate": (-0.5, 0.0),  # a verb or adjective alone
+    "unproven": (-12.0, 0.0),  # the text has it only once, and it may be a fragment
+    "cut_compound": (-0.5, 0.0),  # likewise, at each edge within a compound noun
     "stands_alone": (2.0, 2.0),  # times, outside a longer choice, for a phrase to be chosen as well
     "least_score": (-3.0, -3.0),  # for any but a row's best phrase
 }

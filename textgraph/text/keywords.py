@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from textgraph.core.errors import TextGraphError
 from textgraph.core.jit import in_threads
 from textgraph.text.cached import cached
-from textgraph.text.candidates import Reading
+from textgraph.text.characters import PRIME
 from textgraph.text.grammar import read_grammar
 from textgraph.text.jieba_backend import dictionary_frequency
 from textgraph.text.keyword_weights import KeywordWeights
@@ -18,6 +18,7 @@ from textgraph.text.marks import COMMON, CONNECTOR, FAMILIAR, MARKUP_SIGN
 from textgraph.text.markup import is_markup
 from textgraph.text.phrase_words import PhraseWords
 from textgraph.text.phrases import best_phrases
+from textgraph.text.reading import Reading
 from textgraph.text.tokens import LINE_BREAK, Tokens, before, distinct_pairs, document_counts
 from textgraph.text.word_index import WordIndex
 from textgraph.text.word_scores import score_words, top_words
@@ -25,7 +26,6 @@ from textgraph.text.word_scores import score_words, top_words
 _FAMILIAR_ROWS = 3  # of the corpus
 _FAMILIAR_SHARE, _COMMON_SHARE = 1e-6, 3e-5  # of general Chinese
 _TOKENS_AT_ONCE = 200_000
-_PRIME = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass
@@ -123,7 +123,9 @@ class Keywords:
             kinds = np.where(is_markup(tokens, marks & MARKUP_SIGN), np.uint8(PUNCTUATION), kinds)
         bonds, parts = read_grammar(kinds, tokens.gaps, marks, *text, weights.guards_edges)
         scores = scores[start : start + len(ids)]
-        reading = Reading(ids, kinds, marks, bonds, parts, known, widths.take(ids), self.idf.take(ids), scores)
+        reading = Reading(
+            ids, kinds, tokens.gaps, marks, bonds, parts, known, widths.take(ids), self.idf.take(ids), scores
+        )
         return best_phrases(tokens.offsets, reading, text, weights, self.top)
 
     def _best_words(self, allowed: np.ndarray) -> csr_array:
@@ -135,7 +137,7 @@ class Keywords:
 def _pair_hashes(tokens: Tokens) -> np.ndarray:
     """Of each token with the one before. They are saved with a model, so they never change."""
     hashes = tokens.spellings.whole.take(tokens.ids)
-    return (before(hashes) * _PRIME + hashes) * _PRIME
+    return (before(hashes) * PRIME + hashes) * PRIME
 
 
 def _common_pairs(tokens: Tokens, fewest_rows: int) -> WordIndex:

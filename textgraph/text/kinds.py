@@ -25,7 +25,6 @@ class Kind(IntEnum):
 
 PUNCTUATION = int(Kind.PUNCTUATION)
 STOP = int(Kind.STOP)
-REMEMBERED_WORDS = 2**17  # by each look-up, from one batch to the next
 
 # jieba's tags and LTP's both descend from the Peking University set, so one table serves.
 _TAGS = {

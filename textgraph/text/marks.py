@@ -12,7 +12,7 @@
     SUFFIX,
     HOLDS_FILLER,  # its first or last character is one
     ENDS_AS_A_NAME,  # its last character is an ending
-    STARTS_AS_AN_ENDING,
+    STARTS_AS_A_SUFFIX,  # or as an ending
     SURNAME,
     NAMELIKE,  # a surname and two more characters, or two or more and an ending
     CONNECTOR,

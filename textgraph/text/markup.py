@@ -6,7 +6,6 @@ import numpy as np
 
 from textgraph.core.ragged import concatenated_ranges
 from textgraph.text.characters import text_of
-from textgraph.text.normalisation import HAN
 from textgraph.text.tokens import Tokens
 
 _ADDRESS = r"[\w./?=&%#~+:;@-]*"
@@ -15,8 +14,8 @@ _MARKUP = re.compile(
       | (?<![\w.-]) [\w.-]++ (?: (?<=\.com) | (?<=\.org) | (?<=\.gov) | (?<=\.edu) | (?<=\.cn) ) (?: /{_ADDRESS} )?
       | </? [a-z][a-z0-9:]*+ (?: [ ] [^<>=\n]{{0,40}} = [^<>\n]{{0,500}} )? [ ]?/?>
       | & (?:amp;)* \#? \w{{2,8}} ;
-      | @ [\w{HAN}-]{{1,20}} (?= [:\s] ) | @ \w+
-      | \[ [{HAN}]{{1,3}} \]                                      # [泪]
+      | @ (?u:[\w-]){{1,20}} (?= [:\s] ) | @ \w+
+      | \[ (?u:[^\W\x00-\x7f]){{1,3}} \]                            # [泪]
     """,
     re.VERBOSE | re.ASCII,
 )

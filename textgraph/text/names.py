@@ -12,7 +12,7 @@ import numpy as np
 
 from textgraph.core.jit import kernel
 from textgraph.core.ragged import concatenated_ranges, kept_offsets
-from textgraph.text.characters import distinct_spans
+from textgraph.text.characters import PRIME, distinct_spans
 from textgraph.text.kinds import PUNCTUATION, STOP, Kind
 from textgraph.text.markup import SIGNS, is_markup
 from textgraph.text.phrase_words import PhraseWords
@@ -25,7 +25,6 @@ _MOST_PIECES, _WIDEST = 7, 8  # a word in another script is as wide as two Chine
 _USUAL_NEIGHBOUR = 0.75  # a run with the same neighbour more often than this is part of something longer
 _COHESION = 0.6  # its share of the occurrences of its rarer part, wherever it is cut
 _OUTER_SHARE = 0.2  # its share of the occurrences of any name within it: a city is no part of its streets
-_PRIME = np.uint64(0x9E3779B97F4A7C15)
 
 
 class _Pieces(NamedTuple):
@@ -69,9 +68,9 @@ class Names(WordIndex):
         barred = (kinds == STOP) & ~(chinese & (tokens.lengths == 1)[owners]) & ~tokens.where("of".__eq__)[owners]
         barred |= tokens.where({*listed.fillers, *listed.negations}.__contains__)[owners]
         goes_on = after(adjacent & ~barred) & ~barred
-        closes = (kinds >= Kind.ADVERB) & (kinds != Kind.CIRCUMSTANCE)
+        closes = (kinds > Kind.ADVERB) & (kinds != Kind.CIRCUMSTANCE)
         closes &= ~np.isin(pieces.hashes, spell(listed.fillers).whole)  # which a guess may hold
-        opens = closes | (kinds == Kind.NUMBER)
+        opens = closes | (kinds == Kind.NUMBER) | (kinds == Kind.ADVERB)
         widths = np.append(0, np.where(chinese, pieces.ends - pieces.starts, (pieces.ends - pieces.starts).clip(max=2)))
         widths, neighbours = widths.cumsum(), np.unique(pieces.hashes, return_inverse=True)[1].astype(np.int32)
         alike = np.where(~chinese & after(chinese), len(neighbours), neighbours)  # 5栋 and C栋 are one context
@@ -109,6 +108,8 @@ class Names(WordIndex):
         text = tokens.spelt_out()
         pieces = _Pieces.cut(tokens, text)
         inside = _match(pieces.hashes, pieces.gaps, self.hashes, self.table)
+        if not inside.any():
+            return tokens
         named = inside | after(inside)
         opens = ~inside & ((pieces.starts == text.starts[pieces.owners]) | named | before(named))
         firsts, lasts = np.flatnonzero(opens), np.flatnonzero(~after(~opens))
@@ -128,7 +129,7 @@ class Names(WordIndex):
 @kernel
 def _extend(key: np.ndarray, piece: np.ndarray, gap: np.ndarray) -> np.ndarray:
     """These hashes are saved with a model, so they never change."""
-    return ((key ^ key >> np.uint64(29)) * _PRIME + piece + gap) * _PRIME
+    return ((key ^ key >> np.uint64(29)) * PRIME + piece + gap) * PRIME
 
 
 @kernel

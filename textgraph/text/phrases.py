@@ -1,12 +1,16 @@
-"""Choose each text's best phrases, skipping near-repeats, and spell them out."""
+"""Choose each text's best phrases, skipping near-repeats, and spell them out.
+
+numba notices only changes to a kernel's own file. After changing what this one calls, delete `__pycache__`.
+"""
 
 import numpy as np
 
 from textgraph.core.jit import inlined, kernel
-from textgraph.text.candidates import CANDIDATE, Reading, find_candidates
+from textgraph.text.candidates import CANDIDATE, find_candidates
 from textgraph.text.characters import text_of
 from textgraph.text.keyword_weights import KeywordWeights
 from textgraph.text.marks import CHINESE
+from textgraph.text.reading import Reading
 from textgraph.text.tokens import SpeltOut
 
 _BAR, _BLANK, _NEWLINE, _PLURAL = map(ord, "| \ns")
@@ -79,7 +83,7 @@ def _choose(
         new = found[best]
         poor = new.score < cues.least_score or (new.first == new.last and widths[new.first] == 1)
         # Poor phrases and lone characters rank last, and serve only where a text has nothing else.
-        if chosen == len(picks) or (chosen > 0 and poor):
+        if chosen == len(picks) or new.score == -np.inf or (chosen > 0 and poor):
             break
         repeat = False
         for pick in picks[:chosen]:

@@ -5,14 +5,13 @@ import re
 import numpy as np
 
 from textgraph.core.jit import kernel
-from textgraph.text.characters import CharacterTable
-from textgraph.text.normalisation import END_OF_TEXT, HAN
+from textgraph.text.characters import END_OF_TEXT, CharacterTable
+from textgraph.text.normalisation import has_chinese
 from textgraph.text.tokens import JOINED, LINE_BREAK, SPACE
 from textgraph.text.userdict import ENTRY_MARK
 
 CHINESE, _BREAK, _BLANK, _LATIN, _DIGIT, _LETTER, _ACCENT, _SIGN = range(1, 9)
 _CLASSES = [
-    f"[{HAN}]",
     "[\n\r\v\f\x85\u2028\u2029]",
     r"\s",
     "[a-z]",
@@ -22,11 +21,16 @@ _CLASSES = [
     ".",
 ]
 _CLASS = re.compile("|".join(f"({pattern})" for pattern in _CLASSES))
-_END, _ENTRY = ord(END_OF_TEXT), ord(ENTRY_MARK)
+_ENTRY = ord(ENTRY_MARK)
 _HASH, _DOT, _PLUS, _PERCENT, _APOSTROPHE, _N, _T = map(ord, "#.+%'nt")
 _CLITICS = tuple(int.from_bytes(clitic.encode()) for clitic in ("s", "re", "ve", "ll", "d", "m"))
 
-character_classes = CharacterTable(lambda character: next(_CLASS.finditer(character)).lastindex or _SIGN)
+
+def _class_of(character: str) -> int:
+    return CHINESE if has_chinese(character) else CHINESE + (next(_CLASS.finditer(character)).lastindex or 0)
+
+
+character_classes = CharacterTable(_class_of)
 
 
 @kernel
@@ -44,7 +48,7 @@ def scan(
     while at < len(codes):
         start, code, sort = at, codes[at], classes[at]
         at += 1
-        if code == _END:
+        if code == END_OF_TEXT:
             row, gap = row + 1, LINE_BREAK
             offsets[row] = count
             continue

@@ -10,10 +10,9 @@ import numpy as np
 
 from textgraph.core.jit import kernel
 from textgraph.core.ragged import offsets_of
-from textgraph.text.characters import CharacterTable, code_points
+from textgraph.text.characters import PRIME, CharacterTable, code_points
 from textgraph.text.normalisation import has_chinese
 
-_PRIME = np.uint64(0x9E3779B97F4A7C15)
 _WHOLE_WORD, _GRAM = np.uint64(1), np.uint64(2)
 _LONGEST_SPELT = 40  # past this a "word" is a URL or a blob, and only its start is spelt out
 _NO, _YES = 1, 2
@@ -60,7 +59,7 @@ def character_hashes(codes: np.ndarray) -> np.ndarray:
 
 @kernel
 def _extend(hashed: np.ndarray, code: np.ndarray) -> np.ndarray:
-    mixed = (hashed * _PRIME + code) * _PRIME
+    mixed = (hashed * PRIME + code) * PRIME
     return mixed ^ (mixed >> np.uint64(29))
 
 

@@ -3,27 +3,28 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from textgraph.core.errors import TextGraphError
 from textgraph.text import jieba_backend, ltp_backend
-from textgraph.text.characters import code_points, distinct_spans, text_of
-from textgraph.text.identifiers import STAND_INS, masked
-from textgraph.text.kinds import REMEMBERED_WORDS, STOP, kind_of_spelling
+from textgraph.text.cached import Memo
+from textgraph.text.characters import code_points, distinct_spans, rewritten, text_of
+from textgraph.text.identifiers import STAND_INS, likely_places, masked
+from textgraph.text.kinds import STOP, kind_of_spelling
 from textgraph.text.names import Names
-from textgraph.text.normalisation import HAN, normalise_batch
+from textgraph.text.normalisation import HAN, has_chinese, normalise_batch
 from textgraph.text.scanner import CHINESE, character_classes, scan
 from textgraph.text.stopwords import STOPWORDS
 from textgraph.text.tokens import JOINED, Tokens, before
 from textgraph.text.userdict import UserDictionary, entry_spelling
 
 BACKENDS = ("jieba", "ltp")
-_IS_CHINESE = re.compile(f"[{HAN}]+").fullmatch
-_SPACED_OUT = re.compile(f" (?<=[{HAN}] )(?<![{HAN}]{{2}} )(?:[{HAN}] )+[{HAN}](?![{HAN}])")  # 垃 圾 桶
-_NEWLINE = np.uint32(ord("\n"))
+# 垃 圾 桶. It is compiled only if needed, since each class of Chinese characters takes milliseconds.
+_SPACED_OUT = f" (?<=[{HAN}] )(?<![{HAN}]{{2}} )(?:[{HAN}] )+[{HAN}](?![{HAN}])"
+_NEWLINE, _FIRST_CHINESE = np.uint32(ord("\n")), ord(HAN[0])
 
 
 @dataclass
@@ -61,12 +62,14 @@ class Tokenizer:
 
     def __call__(self, texts: Sequence[str]) -> Tokens:
         self.check()
-        batch = normalise_batch(texts)
+        codes = normalise_batch(texts)
         if self.masks_identifiers:
-            batch = masked(batch)
-        if self.closes_spaces and not batch.isascii():
-            batch = _SPACED_OUT.sub(lambda spaced: spaced[0].replace(" ", ""), batch)
-        tokens = self._cut(code_points(self._dictionary.mark(batch)), len(texts))
+            codes = rewritten(codes, likely_places(codes), lambda _, text: masked(text_of(text)))
+        if self.closes_spaces:
+            codes = _closed_up(codes)
+        if self._dictionary.kinds:
+            codes = code_points(self._dictionary.mark(text_of(codes)))
+        tokens = self._cut(codes, len(texts))
         tokens.kinds[self._is_stop(tokens)] = STOP
         return self.join_names(tokens)
 
@@ -98,7 +101,8 @@ class Tokenizer:
             (words, kinds), tags = ltp_backend.segment(lines, self.ltp_model), np.zeros(len(codes), np.uint8)
         else:
             words = jieba_backend.segment(lines)
-        lasts = places[np.fromiter(map(len, words), np.int64, len(words)).cumsum() - 1]
+        ends = np.flatnonzero(code_points("\0".join(words) + "\0") == 0)  # quicker than asking each word its length
+        lasts = places[ends - np.arange(1, len(ends) + 1)]
         closes[lasts] = True
         if tags is not None:
             tags[lasts] = kinds
@@ -125,6 +129,16 @@ class Tokenizer:
         return set(map(entry_spelling, self.stopwords))
 
 
-@lru_cache(REMEMBERED_WORDS)
-def _kind_of_word(word: str) -> int:
-    return int(jieba_backend.dictionary_kind(word) if _IS_CHINESE(word) else kind_of_spelling(word))
+def _closed_up(codes: np.ndarray) -> np.ndarray:
+    spaced = (codes[:-1] == ord(" ")) & (codes[1:] >= _FIRST_CHINESE)
+    places = np.flatnonzero(spaced[:-2] & spaced[2:])
+    return rewritten(
+        codes, places, lambda _, text: re.sub(_SPACED_OUT, lambda run: run[0].replace(" ", ""), text_of(text))
+    )
+
+
+def _look_up_kind(word: str) -> int:
+    return int(jieba_backend.dictionary_kind(word) if has_chinese(word) else kind_of_spelling(word))
+
+
+_kind_of_word = Memo(_look_up_kind).__getitem__
