@@ -18,6 +18,8 @@ from textgraph.pipeline.build import Build
 from textgraph.pipeline.classify import BATCH_ROWS
 from textgraph.pipeline.model import Model
 from textgraph.pipeline.stages import Stages
+from textgraph.pipeline.tokenising import tokenise
+from textgraph.pipeline.workers import open_workers
 from textgraph.text import KeywordExtractor
 from textgraph.text.word_index import WordIndex
 
@@ -30,10 +32,12 @@ _COST, _PASSES = 1.0, 4
 def distilled(build: Build, model: Model, run: Run) -> Model:
     """The student regresses the model's logits and novelty score, so the calibration and thresholds carry over."""
     analysis = build.analysis
-    tokens = analysis.tokens.take(np.unique(analysis.groups))
+    distinct = [build.texts[row] for row in np.unique(analysis.groups).tolist()]
+    with open_workers() as workers:  # the names are learnt again, so that near-repeats of one text make none
+        tokenizer, tokens = tokenise(replace(model.stages.tokenizer, names=None), distinct, workers, run.progress)
     tfidf = _commonest(Tfidf.fit(tokens), max(_MOST_WEIGHTS // len(model.space), _FEWEST_TERMS))
     no_words = Vocabulary(WordIndex(np.zeros(0, np.uint64)), np.zeros(0, np.float32))
-    stages = Stages(model.stages.tokenizer, KeywordExtractor.fit(tokens, _FEWEST_TEXTS), Featuriser(no_words, tfidf))
+    stages = Stages(tokenizer, KeywordExtractor.fit(tokens, _FEWEST_TEXTS), Featuriser(no_words, tfidf))
 
     texts, parts, answers = _spliced(build.texts, np.random.default_rng(run.seed)), [], []
     for rows in spans(len(texts), BATCH_ROWS):
@@ -41,7 +45,7 @@ def distilled(build: Build, model: Model, run: Run) -> Model:
         nodes = model.featurise(texts[rows], None, run.device).nodes
         novelty = model.novelty.reader(nodes) if model.novelty else np.zeros((len(nodes), 1))
         answers.append(np.hstack([model.scorer.logits(nodes, run.device), novelty]))
-        parts.append((Nodes({"tfidf": tfidf(model.stages.tokenizer(texts[rows]))}), np.arange(len(nodes))))
+        parts.append((Nodes({"tfidf": tfidf(tokenizer(texts[rows]))}), np.arange(len(nodes))))
     targets = np.vstack(answers, dtype=np.float32)
     samples = Samples(np.arange(len(targets)), targets - targets.mean(0), _COST, hinge=False)
     student = DesignMatrix(parts, "tfidf", {}, bias=0.3).fit(samples, 0, _PASSES, run.seed)

@@ -32,18 +32,15 @@ SCHEMA = {
     "tokens": ("text.tokens:Tokens", "words ids offsets kinds gaps"),
     "tokenizer": (
         "text.tokenizer:Tokenizer",
-        "backend userdict stopwords ltp_model built_in_stopwords masks_identifiers",
+        "backend userdict stopwords ltp_model built_in_stopwords masks_identifiers closes_spaces names",
     ),
     "word-index": ("text.word_index:WordIndex", "hashes"),
-    "keywords": ("text.keywords:KeywordExtractor", "words document_counts rows lexicon weights listed"),
-    "lexicon": ("text.lexicon:Lexicon", "hashes is_name"),
-    "phrase-words": ("text.phrase_words:PhraseWords", "fillers negations endings"),
+    "keywords": ("text.keywords:KeywordExtractor", "words document_counts rows pairs weights listed"),
+    "names": ("text.names:Names", "hashes"),
+    "phrase-words": ("text.phrase_words:PhraseWords", "fillers negations endings suffixes surnames"),
     "keyword-weights": (
         "text.keyword_weights:KeywordWeights",
-        "roles words_a_row prior_texts prior_text_length drops_markup binds_characters longest_guess fewest_spaced "
-        "most_pieces phrase_rows widest_phrase usual_neighbour name_share outer_name_share boundary broken_bond "
-        "weak_edge says_little least_score lone_opening lone_closing name_closing by_width word_score extra_word "
-        "set_phrase rare_opening rare_neighbour repeated enough_repeats late spread",
+        "roles by_width cues most_tokens words_a_row prior_texts prior_text_length guards_edges",
     ),
     "featuriser": ("features.featuriser:Featuriser", "vocabulary tfidf projections"),
     "vocabulary": ("features.words:Vocabulary", "words idf"),

@@ -41,13 +41,13 @@ def _changes(kind: str, old: dict[str, Any]) -> dict[str, Any]:
             return {"words": _word_index(old["words"])}
         case "keywords":
             weights = _constants()["keyword-weights"]
-            arrays = {name: np.array(value) for name, value in weights.items() if isinstance(value, list)}
-            arrays["roles"] = arrays["roles"].astype(np.float32)
+            arrays = {"roles": np.array(weights["roles"], np.float32), "by_width": np.array(weights["by_width"])}
+            listed = {"fillers": [], "negations": [], "endings": [], "suffixes": [], "surnames": ""}
             return {
                 "words": _word_index(old["words"]),
-                "lexicon": Stored("lexicon", {"hashes": np.empty(0, np.uint64), "is_name": np.empty(0, bool)}),
+                "pairs": _word_index([]),
                 "weights": Stored("keyword-weights", weights | arrays),
-                "listed": Stored("phrase-words", {"fillers": [], "negations": [], "endings": []}),
+                "listed": Stored("phrase-words", listed),
             }
     return {}
 
