@@ -1,88 +1,137 @@
 """Every run of content words in a text that could be a key phrase, with its score."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from textgraph.core.jit import kernel
-from textgraph.text.grammar import Grammar
-from textgraph.text.keyword_weights import KeywordWeights
+from textgraph.core.jit import inlined
+from textgraph.text.characters import PRIME
+from textgraph.text.grammar import ASIDE, BOUND, BREAK, NAME, PREDICATE, STRAY, TIGHT
+from textgraph.text.marks import CHINESE, CONNECTOR, FULL_STOP, LEAD_IN, LONE, NAMELIKE
+from textgraph.text.reading import Reading, is_sound
+from textgraph.text.tokens import LINE_BREAK
+from textgraph.text.word_index import slot_of
 
-_PRIME = np.uint64(0x9E3779B97F4A7C15)
+_ENOUGH_REPEATS = 8
+# One of a row's distinct phrases. `score`, `first` and `last` are of its best occurrence, `left` and `right` are the
+# words beside its latest, and `same` counts the times that those were as before.
+CANDIDATE = np.dtype(
+    [("score", np.float64), ("sound", np.int32)]
+    + [(name, np.int32) for name in ("first", "last", "count", "earliest", "latest", "left", "right", "same")],
+    align=True,
+)
 
 
-class Candidates(NamedTuple):
-    """Each row's distinct phrases, each at its best occurrence."""
-
-    firsts: np.ndarray  # positions among the pieces
-    lasts: np.ndarray
-    scores: np.ndarray  # log odds
-    offsets: np.ndarray  # [rows + 1]
-
-
-@kernel
+@inlined
 def find_candidates(
-    offsets: np.ndarray, word_scores: np.ndarray, idf: np.ndarray, grammar: Grammar, weights: KeywordWeights
-) -> Candidates:
-    """`offsets` may be any consecutive part of the batch's. The scores and IDF are each piece's."""
-    hashes, scripts, widths, continues, inside, telling, openings, closings, phrases = grammar
-    by_width, word_score, extra_word = weights.by_width, weights.word_score, weights.extra_word
-    rare_opening, rare_neighbour, set_phrase = weights.rare_opening, weights.rare_neighbour, weights.set_phrase
-    late, spread, repeated, widest = weights.late, weights.spread, weights.repeated, by_width.shape[1] - 1
-    room = (offsets[-1] - offsets[0]) * weights.most_pieces
-    firsts, lasts, scores = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room, np.float64)
-    earliest, latest, counts = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room, np.int64)
-    keys, found_before, found = np.empty(room, np.uint64), np.zeros(len(offsets), np.int64), 0
-    for row in range(len(offsets) - 1):
-        start, end = offsets[row], offsets[row + 1]
-        mask = 1
-        while mask < (end - start) * weights.most_pieces:
-            mask = 2 * mask + 1
-        table = np.full(mask + 1, -1, np.int32)  # the row's phrases by their hashes
-        for first in range(start, end):
-            if openings[first] == -np.inf:
+    text: Reading,
+    start: int,
+    end: int,
+    cues: np.record,
+    edges: np.ndarray,
+    by_width: np.ndarray,
+    most_tokens: int,
+    found: np.ndarray,
+    keys: np.ndarray,
+    table: np.ndarray,
+) -> int:
+    """Put the phrases of the row `start:end` in `found`, and return their number. `table` is an empty hash table."""
+    ids, kinds, _, marks, bonds, parts, known, widths, idf, scores = text
+    count, widest = 0, len(by_width) - 1
+    for first in range(start, end):
+        if not parts[first]:
+            continue
+        opening = _opening(text, cues, first, edges[kinds[first], 0]) + cues.rare_opening * idf[first]
+        if bonds[first]:
+            opening += cues.rare_neighbour * idf[first - 1]
+        key, width, words, scored, total = np.uint64(0), 0, 1, 0, 0.0
+        weakest, all_known, stray = BOUND, True, False
+        for last in range(first, min(first + most_tokens, end)):
+            width += widths[last]
+            if last > first and (bonds[last] == BREAK or width > widest):
+                break
+            key, stray = (key + np.uint64(ids[last] + 1)) * PRIME, stray or parts[last] == STRAY
+            if last > first and bonds[last] != BOUND:
+                words, weakest, all_known = words + 1, min(weakest, bonds[last]), all_known and known[last]
+            if scores[last] > 0:
+                scored, total = scored + 1, total + scores[last]
+            if not scored:
                 continue
-            key, width, words, scored, total, tells = np.uint64(0), 0, 0, 0, 0.0, False
-            for last in range(first, min(first + weights.most_pieces, end)):
-                width += widths[last]
-                if last > first and (not continues[last] or width > widest):
-                    break
-                key, tells = (key + hashes[last]) * _PRIME, tells or telling[last]
-                if word_scores[last] > 0:
-                    words += scored == 0 or not inside[last]
-                    scored += 1
-                    total += word_scores[last]
-                if scored == 0 or (last + 1 < end and inside[last + 1]):
-                    continue
-                script = scripts[last]
-                score = openings[first] + rare_opening[script] * idf[first]
-                if continues[first]:
-                    score += rare_neighbour[script] * idf[first - 1]
-                score += closings[last] + by_width[script, min(width, widest)]
-                score += word_score[script] * np.log(total / scored) + extra_word[script] * (words - 1)
-                if last + 1 < end and continues[last + 1]:
-                    score += rare_neighbour[script] * idf[last + 1]
-                if phrases[first] >> last - first & 1:
-                    score += set_phrase[script]
-                if not tells:
-                    score += weights.says_little
+            # Rounding breaks ties, so saved models keep their answers only while these are added in this order.
+            score = opening + _closing(text, cues, last, edges[kinds[last], 1]) + by_width[min(width, widest)]
+            score += cues.word_score * np.log(total / scored) + cues.extra_token * (scored - 1)
+            if bonds[last + 1]:
+                score += cues.rare_neighbour * idf[last + 1]
+            if words > 1:
+                score += cues.extra_word * (words - 1) + cues.known * all_known
+            else:
+                score += cues.rare_alone * idf[last]
 
-                slot = np.int64(key >> np.uint64(32)) & mask
-                while table[slot] >= 0 and keys[table[slot]] != key:
-                    slot = (slot + 1) & mask
-                if table[slot] < 0:
-                    table[slot], keys[found], earliest[found], counts[found] = found, key, first, 0
-                    found += 1
-                phrase = table[slot]
-                if counts[phrase] == 0 or score > scores[phrase]:
-                    firsts[phrase], lasts[phrase], scores[phrase] = first, last, score
-                latest[phrase] = first
-                counts[phrase] += 1
-        for phrase in range(found_before[row], found):
-            script = scripts[lasts[phrase]]
-            scores[phrase] += spread[script] * (latest[phrase] - earliest[phrase]) / (end - start)
-            scores[phrase] += late[script] * (earliest[phrase] - start) / (end - start)
-            if counts[phrase] > 1 and lasts[phrase] > firsts[phrase]:  # a word's own score already counts its repeats
-                scores[phrase] += repeated[script] * np.log(min(counts[phrase], weights.enough_repeats))
-        found_before[row + 1] = found
-    return Candidates(firsts[:found], lasts[:found], scores[:found], found_before)
+            slot = slot_of(keys, table, key)
+            left, right = ids[first - 1] if bonds[first] else -1, ids[last + 1] if bonds[last + 1] else -1
+            if table[slot] < 0:
+                phrase, table[slot], keys[count] = found[count], count, key
+                phrase.count, phrase.same, phrase.earliest = 0, 0, first
+                phrase.sound = not stray and is_sound(text, first, last, words, weakest, all_known)
+                count += 1
+            else:
+                phrase = found[table[slot]]
+                phrase.same += (left >= 0 and left == phrase.left) + (right >= 0 and right == phrase.right)
+            if score > phrase.score or not phrase.count:
+                phrase.first, phrase.last, phrase.score = first, last, score
+            phrase.count, phrase.latest, phrase.left, phrase.right = phrase.count + 1, first, left, right
+    _weigh_occurrences(text, start, end, cues, found[:count])
+    return count
+
+
+@inlined
+def _opening(text: Reading, cues: np.record, first: int, role: np.float32) -> np.float32:
+    score = role + _cut(text, cues, first) + cues.aside_edge * (text.parts[first] == ASIDE)
+    score += cues.lone_opening * (_is_lone(text.marks[first]) and text.bonds[first] != BREAK)
+    return np.float32(score + cues.lead_in * (text.gaps[first] != LINE_BREAK and text.marks[first - 1] & LEAD_IN > 0))
+
+
+@inlined
+def _closing(text: Reading, cues: np.record, last: int, role: np.float32) -> np.float32:
+    if text.marks[last] & CONNECTOR:
+        return np.float32(-np.inf)
+    score = role + _cut(text, cues, last + 1) + cues.rare_closing * text.idf[last]
+    score += cues.aside_edge * (text.parts[last] == ASIDE) + cues.lone_closing * _is_lone(text.marks[last])
+    return np.float32(score + cues.name * (text.parts[last] == NAME or text.marks[last] & NAMELIKE > 0))
+
+
+@inlined
+def _cut(text: Reading, cues: np.record, gap: int) -> np.float32:
+    """The log odds of an edge just before the token `gap`."""
+    if text.bonds[gap] == BREAK:
+        return np.float32(cues.boundary)
+    return np.float32(cues.broken_bond * (text.bonds[gap] == BOUND) + cues.known_cut * text.known[gap])
+
+
+@inlined
+def _weigh_occurrences(text: Reading, start: int, end: int, cues: np.record, found: np.ndarray) -> None:
+    """Add what follows from where, and how often, the row has each phrase."""
+    first_stop, last_stop, second_line = end, start, end
+    for token in range(start + 1, end):
+        if text.marks[token - 1] & FULL_STOP and text.bonds[token] != BOUND:
+            first_stop, last_stop = min(first_stop, token), token
+        if text.gaps[token] == LINE_BREAK:
+            second_line = min(second_line, token)
+    for phrase in found:
+        in_summary = phrase.earliest < second_line if second_line < end else phrase.latest >= last_stop
+        phrase.score += cues.summary * in_summary + cues.first_sentence * (phrase.earliest < first_stop)
+        phrase.score += cues.spread * (phrase.latest - phrase.earliest) / (end - start)
+        phrase.score += cues.late * (phrase.earliest - start) / (end - start)
+        if phrase.first == phrase.last:
+            part = text.parts[phrase.first]
+            phrase.score += cues.bare_predicate * (part == PREDICATE) + cues.bare_aside * (part == ASIDE)
+        if phrase.count == 1:
+            cuts = (text.bonds[phrase.first] >= TIGHT) + (text.bonds[phrase.last + 1] >= TIGHT)
+            phrase.score += cues.unproven * (not phrase.sound) + cues.cut_compound * cuts
+        else:
+            phrase.score += cues.same_neighbour * phrase.same / phrase.count
+            if phrase.last > phrase.first:  # a word's own score already counts its repeats
+                phrase.score += cues.repeated * np.log(min(phrase.count, _ENOUGH_REPEATS))
+
+
+@inlined
+def _is_lone(marks: int) -> bool:
+    return marks & (LONE | CHINESE) == LONE | CHINESE
