@@ -122,7 +122,7 @@ def _count_above(scores: np.ndarray, floor: float) -> int:
     count = np.int32(0)
     for at in range(np.uint64(len(scores))):
         count = np.int32(count + (scores[at] > floor))
-    return count
+    return int(count)
 
 
 @inlined

@@ -13,7 +13,6 @@ from textgraph.core.jit import kernel
 from textgraph.core.linalg import add_scaled, dot, floats, product, row_dots, squared_lengths, with_data
 from textgraph.core.nodes import Matrix, Nodes
 
-_TOLERANCE = 3e-3  # of the first pass's gain; a pass that gains less is the last
 _MANY_CLASSES = 200  # past this, most classes have nothing to do with any one row or term
 _LEAST_CHANGE = 0.015  # in a row's score, that is then worth a step
 _WEIGHTS_A_TERM = 24  # on average, that are then kept
@@ -77,11 +76,18 @@ class DesignMatrix:
             self.dense[:, start:end] *= scale
 
     def fit(
-        self, samples: Samples, origin: float, passes: int, seed: int, variances: np.ndarray | None = None
+        self,
+        samples: Samples,
+        origin: float,
+        passes: int,
+        seed: int,
+        variances: np.ndarray | None = None,
+        tolerance: float = 3e-3,
     ) -> LinearScores:
         """`origin` is the score that the penalty pulls towards.
 
-        `variances` are the terms' prior variances: terms x 1, or terms x classes.
+        `variances` are the terms' prior variances: terms x 1, or terms x classes. A pass is the last if it gains less
+        than `tolerance` of what the first did.
         """
         sparse, classes = self.sparse, samples.targets.shape[1]
         variances = np.ones((sparse.shape[1], 1), np.float32) if variances is None else floats(variances)
@@ -98,7 +104,7 @@ class DesignMatrix:
         )
         duals, random = np.zeros(sample_weight.shape, np.float32), np.random.default_rng(seed)
         least_change, gains = _LEAST_CHANGE * (classes > _MANY_CLASSES), list[float]()
-        while len(gains) < passes and (not gains or gains[-1] > _TOLERANCE * gains[0]):
+        while len(gains) < passes and (not gains or gains[-1] > tolerance * gains[0]):
             gains.append(_descend(design, training, random.permutation(len(duals)), least_change, duals, terms, dense))
         blocks = zip(self.scales.items(), np.split(dense, self.bounds[1:], axis=1), strict=False)
         by_source = {source: floats(scale * block) for (source, scale), block in blocks}
