@@ -68,7 +68,8 @@ SCHEMA = {
     "dgat": ("models.dgat.scorer:Dgat", "readers beliefs fusion linked network"),
     "network-channel": (
         "models.dgat.network_channel:NetworkChannel",
-        "shape weights table axes summaries graphs multi blend sureness neighbours most_words most_steps",
+        "shape weights table axes summaries graphs multi blend sureness usual_words linked_share neighbours "
+        "most_words most_steps",
     ),
     "centroids": ("models.dgat.centroids:Centroids", "means"),
     "blend": ("models.blend:Blend", "linear network"),

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from scipy.sparse import csr_array
 
 from tests.toy_corpora import built, topical, trained
 from textgraph.analysis.explain import Explainer
@@ -69,6 +70,14 @@ def test_it_is_not_asked_where_the_readers_are_sure(model):
     assert (joined[0] == readers[0]).all() and (joined[1] != readers[1]).all()
     unusable = replace(model.scorer.network, weights={})
     np.testing.assert_array_equal(unusable.join(readers[:1], nodes.take(np.arange(1)), "cpu"), readers[:1])
+
+
+def test_a_long_text_or_a_link_lessens_its_say(model):
+    short, network = chases(1, 6)[0][0], model.scorer.network
+    nodes = model.featurise([short, " ".join([short] * 16), short]).nodes
+    nodes.edges["links"] = csr_array(([1.0], ([2], [0])), (3, len(model.record.ids)))
+    shares = network.share(np.zeros((3, 2), np.float32), nodes)[:, 0]
+    np.testing.assert_allclose(shares, [1, constants.USUAL_WORDS / 96, constants.LINKED_SHARE])
 
 
 def test_it_scores_no_held_out_row_whose_label_it_saw(monkeypatch):

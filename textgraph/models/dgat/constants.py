@@ -75,12 +75,19 @@ SUMMARISED, SUMMARY_SCALE = ("topics", "lsa", "encoder"), 0.5
 # Its training
 NETWORK_ROWS = 60_000  # a larger corpus is sampled
 BATCH_SIZE, FEWEST_BATCHES = 128, 6
-USUAL_STEPS, FEWEST_EPOCHS, MOST_EPOCHS = 320, 2, 12
+USUAL_STEPS, USUAL_CLASSES, MOST_STEPS_FACTOR = 480, 16, 2  # more classes take more steps, by their root
+FEWEST_EPOCHS, MOST_EPOCHS = 2, 16
+WHOLE_SHARE, FEWEST_WHOLE_STEPS = 0.25, 50  # the other steps train the bag of words alone
 WARM_UP_STEPS = 20
-LEARNING_RATE, TERM_LEARNING_RATE, ADAM_BETAS = 0.005, 0.06, (0.9, 0.98)
-DROPOUT, TOKEN_DROPOUT, LABEL_SMOOTHING = 0.3, 0.15, 0.1
-FOLD_SHARE_OF_STEPS = 0.7
+LEARNING_RATES, ADAM_BETAS = (0.012, 0.006), (0.9, 0.98)  # of the output layer, and of the others
+SINGLE_LABEL_STEPS, MULTI_LABEL_STEPS = (1.5, 0.06), (7.0, 0.15)  # the adversary's, and the terms' learning rate
+DROPOUT, LABEL_SMOOTHING = 0.2, 0.1
+TOKEN_DROPOUT, PSEUDO_LABEL_TOKEN_DROPOUT = 0.05, 0.35
+RELABELLINGS = 3
+RELABELLING_WEIGHTS = 0.27, 1.6  # of the logs of the readers' pseudo-label, and of the network's own logits
+TRIAL_SHARE = 0.6  # of as many steps, for the trial that sets its weight
 
 # Its weight beside the readers: the prior's medians for them and for it, and the deviation of their logs
-BLEND_MEANS, BLEND_SPREAD = (0.75, 0.35), 0.3
+BLEND_MEANS, BLEND_SPREAD = (0.6, 0.5), 0.3
 ASKED_SURENESS = 0.85, 0.95  # the readers' top probability: it is heard in full below the first, and not past the last
+USUAL_WORDS, LINKED_SHARE = 24, 0.1  # its say falls in proportion with more words, and to this share with a link

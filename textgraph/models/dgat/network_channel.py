@@ -9,7 +9,7 @@ import numpy as np
 
 from textgraph.core.jit import spans
 from textgraph.core.linalg import floats, probabilities, row_dots
-from textgraph.core.nodes import Nodes
+from textgraph.core.nodes import Nodes, Sequences
 from textgraph.graphs.neighbours import strongest
 from textgraph.models.blend import Blend
 from textgraph.models.dgat import constants as tuned
@@ -32,45 +32,53 @@ class NetworkChannel:
     multi: bool
     blend: Blend
     sureness: tuple[float, float] = tuned.ASKED_SURENESS
+    usual_words: int = tuned.USUAL_WORDS
+    linked_share: float = tuned.LINKED_SHARE
     neighbours: int = tuned.NEIGHBOURS
     most_words: int = tuned.MOST_WORDS
     most_steps: int = tuned.MOST_STEPS
 
     def join(self, readers: np.ndarray, nodes: Nodes, device: str) -> np.ndarray:
         """The final logits, given the fused readers' for the same rows."""
-        share, network = self.share(readers), np.zeros_like(readers)
+        share, network = self.share(readers, nodes), np.zeros_like(readers)
         if len(asked := np.flatnonzero(share)):
             network[asked] = self.logits(self.read(nodes, asked), device)
         return self.blend(readers, network, share)
 
-    def share(self, readers: np.ndarray) -> np.ndarray:
-        """Rows x 1: how far the network is heard. It fades out, so that no rounding can switch it on or off."""
+    def share(self, readers: np.ndarray, nodes: Nodes) -> np.ndarray:
+        """Rows x 1: how far the network is heard. It fades out, so that no rounding can switch it on or off.
+
+        A long text or a link gives the readers more to go on than the network can use.
+        """
         chances = probabilities(readers, self.multi)
         sure = np.maximum(chances, 1 - chances).prod(1) if self.multi else chances.max(1)
-        return floats(np.interp(sure, self.sureness, (1, 0))[:, None])
+        share = np.interp(sure, self.sureness, (1, 0))
+        share *= self.usual_words / np.maximum(np.diff(_words(nodes).offsets), self.usual_words)
+        if "links" in nodes.edges:
+            share[np.diff(nodes.edges["links"].indptr) > 0] *= self.linked_share
+        return floats(share[:, None])
 
     def read(self, nodes: Nodes, rows: np.ndarray) -> "Rows":
         from textgraph.models.dgat.network import Rows
 
-        if nodes.sequences is None:
-            raise ValueError("the network needs the rows' tokens")
         edges = [strongest(nodes.edges[name][rows], self.neighbours) for name in self.graphs]
-        return Rows(nodes.sequences.take(rows, self.most_words), summarise(nodes, rows, self.axes), edges)
+        return Rows(_words(nodes).take(rows, self.most_words), summarise(nodes, rows, self.axes), edges)
 
     def logits(self, rows: "Rows", device: str) -> np.ndarray:
         """The network's own."""
         import torch
 
         from textgraph.core.devices import choose_device
-        from textgraph.models.dgat.network import Inputs
+        from textgraph.models.dgat.network import Context, Words
         from textgraph.nn.network import one_thread
 
         place, order = choose_device(device), np.argsort(np.diff(rows.words.offsets), kind="stable")
         logits = np.empty((len(order), self.shape["classes"]), np.float32)
         with _SCORING, one_thread(), torch.no_grad():
             for span in spans(len(order), _ROWS_A_PASS):
-                inputs = Inputs(rows.take(order[span]), self._table, self.summaries, self.most_steps, place)
-                logits[order[span]] = self._network(place)(inputs).cpu().numpy()
+                words = Words((some := rows.take(order[span])).words, self._table, place)
+                context = Context(some, words, self.summaries, self.most_steps)
+                logits[order[span]] = self._network(place)(words, context).cpu().numpy()
         return logits
 
     @cached_property
@@ -88,6 +96,12 @@ class NetworkChannel:
         if device not in self._networks:
             self._networks[device] = restored(lambda: Network(**self.shape), self.weights, device)
         return self._networks[device]
+
+
+def _words(nodes: Nodes) -> Sequences:
+    if nodes.sequences is None:
+        raise ValueError("the network needs the rows' tokens")
+    return nodes.sequences
 
 
 def summarise(nodes: Nodes, rows: np.ndarray, axes: dict[str, np.ndarray]) -> np.ndarray:

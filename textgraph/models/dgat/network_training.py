@@ -1,7 +1,7 @@
 """Train the network as a noisy student of the labels and the readers' pseudo-labels.
 
-One network for each fold would take too long. So it first learns as one fold sees the corpus, and scores that fold's
-held-out rows, which set its weight. Only then does it meet their labels, or any pseudo-label that they shaped.
+One network for each fold would take too long. So a shorter trial learns as one fold sees the corpus, and that fold's
+held-out rows set its weight. The network itself then learns from every label.
 """
 
 from collections.abc import Iterator
@@ -21,13 +21,14 @@ from textgraph.core.run import Run
 from textgraph.features.contrastive import adagrad_step
 from textgraph.models.blend import Blend
 from textgraph.models.dgat import constants as tuned
-from textgraph.models.dgat.network import Inputs, Network, Rows
+from textgraph.models.dgat.network import Context, Network, Rows, Words
 from textgraph.models.dgat.network_channel import NetworkChannel, summarise
+from textgraph.models.dgat.self_training import soft_targets
 from textgraph.models.dgat.word_vectors import principal_axes, term_vectors
 from textgraph.models.svm import Samples
 from textgraph.nn.network import one_thread
 
-_ROWS_A_STEP = 50_000
+_ROWS_A_STEP, _ROWS_A_PASS = 50_000, 4_096
 
 
 @dataclass
@@ -46,95 +47,120 @@ def fit_network(
     """`samples` are the first fold's, then every label's. Also return the held-out rows' final logits."""
     device, logits = choose_device(run.device), held_out.logits
     with seeded(run.seed, device), one_thread():
-        trainer = Trainer(corpus, labels, samples[1].rows, run, device)
-        trainer.learn(samples[0], tuned.FOLD_SHARE_OF_STEPS)
-        early = trainer.channel()
+        untrained, steps = _untrained(corpus, labels, run.seed), _steps(samples[1])
         if len(logits):
+            trial = Trainer(untrained, run, device, int(tuned.TRIAL_SHARE * steps) + 1)
+            early = trial.learn(corpus, samples[0], labels.known, "Trying the network")
             own = early.logits(early.read(held_out.nodes, np.arange(len(logits))), run.device)
-            parts = logits, own, early.share(logits)
-            early.blend = early.blend.fitted(
+            parts = logits, own, early.share(logits, held_out.nodes)
+            untrained.blend = early.blend.fitted(
                 tuned.BLEND_SPREAD, parts, held_out.targets, labels.multi, held_out.sample_weight
             )
-            logits = early.blend(*parts)
-        trainer.learn(samples[1], 1)
-    return replace(trainer.channel(), blend=early.blend), logits
+            logits = untrained.blend(*parts)
+        trainer = Trainer(untrained, run, device, steps)
+        return trainer.learn(corpus, samples[1], labels.known, "Training the network"), logits
+
+
+def _batch_size(rows: int) -> int:
+    return int(np.clip(rows // tuned.FEWEST_BATCHES, 1, tuned.BATCH_SIZE))
+
+
+def _steps(samples: Samples) -> int:
+    rows, classes = samples.targets.shape
+    epoch = min(rows, tuned.NETWORK_ROWS) / _batch_size(rows)
+    factor = np.clip(np.sqrt(classes / tuned.USUAL_CLASSES), 1, tuned.MOST_STEPS_FACTOR)
+    return int(np.clip(factor * tuned.USUAL_STEPS, epoch * tuned.FEWEST_EPOCHS, epoch * tuned.MOST_EPOCHS))
 
 
 class Trainer:
-    """Sized for `rows`, whose labels it has not yet read."""
+    """A share of the steps train the whole network, and the others its bag of words alone."""
 
-    def __init__(self, corpus: Nodes, labels: Supervision, rows: np.ndarray, run: Run, device: torch.device) -> None:
-        self.corpus, self.run, self.device, self.random = corpus, run, device, np.random.default_rng(run.seed)
-        self.batch_size = int(np.clip(len(rows) // tuned.FEWEST_BATCHES, 1, tuned.BATCH_SIZE))
-        epoch = min(len(rows), tuned.NETWORK_ROWS) / self.batch_size
-        self.step, self.steps = (
-            0,
-            int(np.clip(tuned.USUAL_STEPS, epoch * tuned.FEWEST_EPOCHS, epoch * tuned.MOST_EPOCHS)),
-        )
-        self.fixed = _untrained(corpus, labels, self.random)
-        sample = self.random.permutation(len(corpus))[: tuned.NETWORK_ROWS]
-        read = self.fixed.read(corpus, sample)
-        self.table = term_vectors(read.words, corpus.features["tfidf"][sample], read.summaries, run.seed)
-        self.squares = np.zeros(len(self.table), np.float32)
-        self.network = Network(**self.fixed.shape, dropout=tuned.DROPOUT).to(device)
-        if labels.multi:  # or most of the steps would go on learning that labels are rare
-            self.network.state_dict()["output.bias"].fill_(-np.log(labels.targets.shape[1]))
-        self.optimiser = torch.optim.Adam(self.network.parameters(), betas=tuned.ADAM_BETAS, fused=True)
+    def __init__(self, untrained: NetworkChannel, run: Run, device: torch.device, steps: int) -> None:
+        self.fixed, self.run, self.device, self.random = untrained, run, device, np.random.default_rng(run.seed)
+        self.step, self.steps, self.whole_share = 0, steps, max(tuned.WHOLE_SHARE, tuned.FEWEST_WHOLE_STEPS / steps)
+        self.table, self.squares = untrained.table.astype(np.float32), np.zeros(len(untrained.table), np.float32)
+        self.network = Network(**untrained.shape, dropout=tuned.DROPOUT).to(device)
+        if untrained.multi:  # or most of the steps would go on learning that labels are rare
+            self.network.state_dict()["output.bias"].fill_(-np.log(untrained.shape["classes"]))
+        deeper = [value for name, value in self.network.named_parameters() if not name.startswith("output.")]
+        groups = [{"params": self.network.output.parameters()}, {"params": deeper}]
+        self.optimiser = torch.optim.Adam(groups, betas=tuned.ADAM_BETAS, fused=True)
+        self.perturbation, self.term_rate = tuned.MULTI_LABEL_STEPS if untrained.multi else tuned.SINGLE_LABEL_STEPS
 
-    def channel(self) -> NetworkChannel:
-        weights = {name: value.cpu().numpy().copy() for name, value in self.network.state_dict().items()}
-        return replace(self.fixed, weights=weights, table=self.table.astype(np.float16))
-
-    def learn(self, samples: Samples, until: float) -> None:
-        """Go on until this share of the steps is done. Too many samples are drawn from, by their weights."""
+    def learn(self, corpus: Nodes, samples: Samples, labelled: np.ndarray, title: str) -> NetworkChannel:
+        """Too many samples are drawn from, by their weights."""
         weights = np.asarray(samples.sample_weight)[:, 0]
         kept = np.argsort(self.random.exponential(size=len(weights)) / weights)[: tuned.NETWORK_ROWS]
-        rows = self.fixed.read(self.corpus, samples.rows[kept])
-        targets, weights = samples.targets[kept], weights[kept] / weights[kept].mean()
-        for batch in islice(self._batches(np.diff(rows.words.offsets)), int(until * self.steps) - self.step):
-            self._step(
-                rows.take(batch), *(torch.tensor(part[batch], device=self.device) for part in (targets, weights))
-            )
-            self.run.progress("Training the network", self.step / self.steps)
+        rows, guessed = self.fixed.read(corpus, samples.rows[kept]), ~np.isin(samples.rows[kept], labelled)
+        targets, weights = samples.targets[kept], weights[kept]
+        readers, period = targets[guessed], self.steps // (tuned.RELABELLINGS + 1) + 1
+        for batch in islice(self._batches(np.diff(rows.words.offsets)), self.steps):
+            if len(readers) and self.step and not self.step % period and not self.fixed.multi:
+                targets[guessed], sureness = self._relabelled(rows.words.take(np.flatnonzero(guessed)), readers)
+                weights[guessed] = sureness[:, 0]
+            rates = np.where(guessed[batch], tuned.PSEUDO_LABEL_TOKEN_DROPOUT, tuned.TOKEN_DROPOUT)
+            self._step(rows, batch, rates, targets[batch], weights[batch] / weights.mean())
+            self.run.progress(title, self.step / self.steps)
+        learnt = {name: value.cpu().numpy().copy() for name, value in self.network.state_dict().items()}
+        return replace(self.fixed, weights=learnt, table=self.table.astype(np.float16))
+
+    def _relabelled(self, words: Sequences, readers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Pseudo-labels that are now mostly the network's own, from whole texts, in the readers' class shares."""
+        self.network.eval()
+        with torch.no_grad():
+            parts = (words.take(np.arange(span.start, span.stop)) for span in spans(len(readers), _ROWS_A_PASS))
+            own = torch.cat([self.network(Words(part, self.table, self.device)) for part in parts]).cpu().numpy()
+        self.network.train()
+        theirs, its = tuned.RELABELLING_WEIGHTS
+        return soft_targets(theirs * np.log(readers + 1e-6) + its * own, readers.mean(0))
 
     def _batches(self, lengths: np.ndarray) -> Iterator[np.ndarray]:
         """Rows of about one length go together, so that little is spent on padding."""
         while True:
             blurred = np.minimum(lengths, 2 * tuned.MOST_STEPS) * self.random.lognormal(0, 0.12, len(lengths))
-            batches = np.array_split(np.argsort(blurred), max(len(lengths) // self.batch_size, 1))
+            batches = np.array_split(np.argsort(blurred), max(len(lengths) // _batch_size(len(lengths)), 1))
             yield from (batches[number] for number in self.random.permutation(len(batches)))
 
-    def _step(self, rows: Rows, targets: Tensor, weights: Tensor) -> None:
-        pace = min((self.step + 1) / tuned.WARM_UP_STEPS, 1, 2 * (1 - self.step / self.steps))
-        self.optimiser.param_groups[0]["lr"], self.step = tuned.LEARNING_RATE * pace, self.step + 1
-        rows = replace(rows, words=self._thinned(rows.words))
-        inputs = Inputs(rows, self.table, self.fixed.summaries, tuned.MOST_STEPS, self.device)
-        vectors = inputs.steps.vectors.requires_grad_()
-        logits = self.network(inputs)
-        if self.fixed.multi:
-            losses = nn.functional.binary_cross_entropy_with_logits(logits, targets, reduction="none").sum(1)
-        else:
-            losses = nn.functional.cross_entropy(
-                logits, targets, reduction="none", label_smoothing=tuned.LABEL_SMOOTHING
-            )
-        self.optimiser.zero_grad()
-        (weights * losses).mean().backward()
-        self.optimiser.step()
-        if vectors.grad is not None:
-            gradient = vectors.grad.cpu().numpy()
-            adagrad_step(inputs.spellings, gradient, self.table, self.squares, tuned.TERM_LEARNING_RATE * pace)
+    def _step(self, rows: Rows, batch: np.ndarray, rates: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> None:
+        """Adversarial training (Miyato et al. 2017): learn each row, and again with its features moved to mislead.
 
-    def _thinned(self, words: Sequences) -> Sequences:
+        Only the output layer meets the moved ones. Any deeper layer would learn to read the label from the move.
+        """
+        pace = min((self.step + 1) / tuned.WARM_UP_STEPS, 1, 2 * (1 - self.step / self.steps))
+        for group, rate in zip(self.optimiser.param_groups, tuned.LEARNING_RATES, strict=True):
+            group["lr"] = rate * pace
+        self.step += 1
+        words, context = Words(self._thinned(rows.words.take(batch), rates), self.table, self.device), None
+        if int(self.step * self.whole_share) > int((self.step - 1) * self.whole_share):
+            context = Context(rows.take(batch), words, self.fixed.summaries, tuned.MOST_STEPS)
+        wanted, weight = (torch.tensor(part, device=self.device) for part in (targets, weights))
+        words.vectors.requires_grad_()
+        features = self.network.encode(words, context)
+        losses = self._losses(self.network.output(features), wanted)
+        (misleading,) = torch.autograd.grad(losses.sum(), features, retain_graph=True)
+        moved = features + self.perturbation * nn.functional.normalize(misleading)
+        self.optimiser.zero_grad()
+        (weight * (losses + self._losses(self.network.output(moved), wanted))).mean().backward()
+        self.optimiser.step()
+        if (gradient := words.vectors.grad) is not None:
+            adagrad_step(words.spellings, gradient.cpu().numpy(), self.table, self.squares, self.term_rate * pace)
+
+    def _losses(self, logits: Tensor, targets: Tensor) -> Tensor:
+        if self.fixed.multi:
+            return nn.functional.binary_cross_entropy_with_logits(logits, targets, reduction="none").sum(1)
+        return nn.functional.cross_entropy(logits, targets, reduction="none", label_smoothing=tuned.LABEL_SMOOTHING)
+
+    def _thinned(self, words: Sequences, rates: np.ndarray) -> Sequences:
         """Token dropout: the student must give the teacher's answer from part of the text."""
-        kept = self.random.random(len(words.ids)) >= tuned.TOKEN_DROPOUT
+        kept = self.random.random(len(words.ids)) >= np.repeat(rates, np.diff(words.offsets))
         return Sequences(words.ids[kept], kept_offsets(words.offsets, kept).astype(np.int64), words.vectors)
 
 
-def _untrained(corpus: Nodes, labels: Supervision, random: np.random.Generator) -> NetworkChannel:
-    """All of a channel but its weights and table."""
+def _untrained(corpus: Nodes, labels: Supervision, seed: int) -> NetworkChannel:
+    """All of a channel that needs no labels."""
     sources = [source for source in tuned.SUMMARISED if source in corpus.features]
-    sample = random.permutation(len(corpus))[: tuned.AXES_SAMPLE]
-    blocks = [corpus.features[source][sample] for source in sources]
+    sample = np.random.default_rng(seed).permutation(len(corpus))[: tuned.NETWORK_ROWS]
+    blocks = [corpus.features[source][sample[: tuned.AXES_SAMPLE]] for source in sources]
     joint = principal_axes(np.hstack(blocks, dtype=np.float32), tuned.NODE_WIDTH) * tuned.SUMMARY_SCALE
     parts = np.split(joint, np.cumsum([block.shape[1] for block in blocks])[:-1])
     axes = {source: floats(part.T) for source, part in zip(sources, parts, strict=True)}
@@ -149,4 +175,8 @@ def _untrained(corpus: Nodes, labels: Supervision, random: np.random.Generator) 
         "classes": labels.targets.shape[1],
     }
     blend = Blend(*tuned.BLEND_MEANS)
-    return NetworkChannel(shape, {}, np.zeros(0), axes, np.vstack(summaries), tuple(corpus.edges), labels.multi, blend)
+    channel = NetworkChannel(
+        shape, {}, np.zeros(0), axes, np.vstack(summaries), tuple(corpus.edges), labels.multi, blend
+    )
+    read = channel.read(corpus, sample)
+    return replace(channel, table=term_vectors(read.words, corpus.features["tfidf"][sample], read.summaries, seed))

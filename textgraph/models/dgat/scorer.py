@@ -61,7 +61,7 @@ class Dgat(Scorer):
         """
         fused, found = self.fuse(node), Attribution({}, {TEXT: 0.0})
         if self.network:
-            heard, blend = float(self.network.share(fused.logits)[0, 0]), self.network.blend
+            heard, blend = float(self.network.share(fused.logits, node)[0, 0]), self.network.blend
             kept = 1 + heard * (blend.linear - 1)
             total = sum(float(gates[0]) for gates in fused.gates.values())
             found.channels[NETWORK], slope = heard * blend.network / kept * total, kept * slope

@@ -12,6 +12,11 @@ def pseudo_labels(logits: np.ndarray, expected: np.ndarray, labelled: np.ndarray
     `expected` is each class's size in the corpus, and `labelled` how much of that the labelled rows already take.
     """
     left = np.maximum(expected - labelled, LEAST_PRIOR_LEFT * expected / expected.sum() * len(logits))
-    targets = aligned(logits, left / left.sum())
+    return soft_targets(logits, left / left.sum())
+
+
+def soft_targets(logits: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The same, given each class's share of these very rows."""
+    targets = aligned(logits, shares)
     sureness = targets.max(1, keepdims=True) ** 2
     return targets, sureness / sureness.mean()
