@@ -12,25 +12,25 @@ import json
 from pathlib import Path
 
 import pandas as pd
-from peers import PEERS
+from peers import ENCODER_PEERS, PEERS
 from tasks import Task
 
-ABLATIONS = {  # of `fast`, which is itself `dgat` without the network
-    "no-topics": 'features=["tfidf", "lsa"]',
-    "no-lsa": 'features=["tfidf", "topics"]',
-    "plus-word2vec": 'features=["tfidf", "topics", "lsa", "word2vec"]',
-    "no-guesses": "model.rounds=0",
-    "no-label-names": "model.hint_cost=0",
-    "no-keyword-graph": 'graphs=["knn", "links"]',
-    "no-knn-graph": 'graphs=["keyword", "links"]',
-    "links-only": 'graphs=["links"]',
-    "no-links": 'graphs=["keyword", "knn"]',
+ABLATIONS = {  # the network reads the graphs too, so those are taken out of `dgat`
+    "no-topics": ("fast", 'features=["tfidf", "lsa"]'),
+    "no-lsa": ("fast", 'features=["tfidf", "topics"]'),
+    "plus-word2vec": ("fast", 'features=["tfidf", "topics", "lsa", "word2vec"]'),
+    "no-guesses": ("fast", "model.rounds=0"),
+    "no-label-names": ("fast", "model.hint_cost=0"),
+    "no-keyword-graph": ("dgat", 'graphs=["knn", "links"]'),
+    "no-knn-graph": ("dgat", 'graphs=["keyword", "links"]'),
+    "links-only": ("dgat", 'graphs=["links"]'),
+    "no-links": ("dgat", 'graphs=["keyword", "knn"]'),
 }
 
 
 def measure(task: Task, system: str, kinds: list[str], draws: int) -> list[dict]:
     texts, rows = task.known.text.tolist(), []
-    options = {"encoder": task.encoder} if system == "encoder-lr" else {}
+    options = {"encoder": task.encoder} if system in ENCODER_PEERS else {}
     peer = PEERS[system](texts, **options) if system in PEERS else None
     for kind in kinds:
         runs = []
@@ -40,9 +40,8 @@ def measure(task: Task, system: str, kinds: list[str], draws: int) -> list[dict]
                 peer.fit(texts, labels)
                 figures = task.scores(peer.predict(task.new.text.tolist()))
             else:
-                figures = (
-                    task.run(labels, "fast", (ABLATIONS[system],)) if system in ABLATIONS else task.run(labels, system)
-                )
+                model, *changes = ABLATIONS.get(system, [system])
+                figures = task.run(labels, model, tuple(changes))
             runs.append(figures | {"labels_a_class": sum(map(bool, labels)) / task.known.label.nunique()})
         rows.append({"set": task.name, "labels": kind, "system": system, **pd.DataFrame(runs).mean().round(2)})
         print(json.dumps(rows[-1]), flush=True)
@@ -73,6 +72,7 @@ def main() -> None:
     parser.add_argument("--systems", nargs="+", default=["dgat", "fast", "tfidf-svm", "vector-ridge"])
     parser.add_argument("--draws", type=int, default=3)
     parser.add_argument("--encoder")
+    parser.add_argument("--link-column")
     parser.add_argument("--dev", action="store_true")
     parser.add_argument("--plot", type=Path, help="needs matplotlib")
     options = parser.parse_args()
@@ -81,7 +81,7 @@ def main() -> None:
     systems = ["dgat", "fast", *ABLATIONS] if options.systems == ["ablations"] else options.systems
     rows = []
     for name in names:
-        task = Task.load(options.folder / name, options.dev, options.encoder)
+        task = Task.load(options.folder / name, options.dev, options.encoder, options.link_column)
         for system in systems:
             if system != "no-links" or len(task.links):
                 rows += measure(task, system, options.labels, options.draws)

@@ -18,6 +18,7 @@ import numpy as np
 import pandas as pd
 
 _has_chinese = re.compile("[\u4e00-\u9fff]").search
+_MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _is_word = re.compile(r"\w").search
 
 
@@ -125,7 +126,7 @@ class EncoderLr:
     def __init__(self, texts: list[str], encoder: str | None = None) -> None:
         from sentence_transformers import SentenceTransformer
 
-        self.encoder = SentenceTransformer(encoder or "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
+        self.encoder = SentenceTransformer(encoder or _MULTILINGUAL)
         self.embedded: dict[str, np.ndarray] = {}
 
     def features(self, texts: list[str]) -> np.ndarray:
@@ -145,7 +146,28 @@ class EncoderLr:
         return self.model.predict(self.features(texts)).tolist()
 
 
-PEERS = {"tfidf-svm": TfidfSvm, "vector-ridge": VectorRidge, "fasttext": FastText, "encoder-lr": EncoderLr}
+class SetFit:
+    """SetFit with the twenty rounds of pairs that its paper uses. It needs `pip install setfit`."""
+
+    def __init__(self, texts: list[str], encoder: str | None = None) -> None:
+        self.encoder = encoder or _MULTILINGUAL
+
+    def fit(self, texts: list[str], labels: list[str]) -> None:
+        import setfit
+        from datasets import Dataset
+
+        self.model = setfit.SetFitModel.from_pretrained(self.encoder)
+        rows = Dataset.from_dict(dict(zip(("text", "label"), labelled(texts, labels), strict=True)))
+        with tempfile.TemporaryDirectory() as scratch:
+            options = setfit.TrainingArguments(scratch, num_iterations=20, save_strategy="no", report_to="none")
+            setfit.Trainer(self.model, options, rows).train()
+
+    def predict(self, texts: list[str]) -> list[str]:
+        return list(self.model.predict(texts, batch_size=64))
+
+
+ENCODER_PEERS = {"encoder-lr": EncoderLr, "setfit": SetFit}
+PEERS = {"tfidf-svm": TfidfSvm, "vector-ridge": VectorRidge, "fasttext": FastText, **ENCODER_PEERS}
 
 
 def main(name: str, verb: str, table: str, saved: str, output: str = "") -> None:

@@ -17,6 +17,7 @@ from textgraph.core.recipe import load_recipe
 from textgraph.core.run import Run
 from textgraph.corpus import Columns, Corpus
 from textgraph.corpus.labels import parse_labels
+from textgraph.corpus.link_columns import choose_links, link_values
 from textgraph.graphs.links import link_edges
 from textgraph.models.metrics import score
 from textgraph.pipeline.build import Build, BuildOptions, build
@@ -34,9 +35,12 @@ class Task:
     new: pd.DataFrame
     links: np.ndarray  # pairs of positions among the known rows followed by the new ones
     encoder: str | None = None
+    link_column: str | None = None
 
     @classmethod
-    def load(cls, folder: Path, dev: bool = False, encoder: str | None = None) -> "Task":
+    def load(
+        cls, folder: Path, dev: bool = False, encoder: str | None = None, link_column: str | None = None
+    ) -> "Task":
         """With `dev`, a quarter of the training rows that no draw labels stand in for the test rows."""
         docs = read(folder / "docs.csv")
         known, new = docs[docs.split == "train"], docs[docs.split == "test"]
@@ -48,7 +52,7 @@ class Task:
             positions = pd.Index([*known.id, *new.id]).get_indexer
             links = np.column_stack([positions(ends) for _, ends in read(folder / "links.csv").items()])
             links = links[(links.min(1) >= 0) & (links.min(1) < len(known))]
-        return cls(folder.name, known.reset_index(drop=True), new.reset_index(drop=True), links, encoder)
+        return cls(folder.name, known.reset_index(drop=True), new.reset_index(drop=True), links, encoder, link_column)
 
     def labels(self, kind: str, draw: int) -> list[str]:
         """`kind` is all, few, random (as many as few, whatever their classes) or a number of labels a class."""
@@ -67,7 +71,12 @@ class Task:
         inner = self.links[self.links.max(1) < len(self.known)]
         texts = self.known.text.tolist()
         corpus = Corpus(self.known.id.tolist(), texts, [()] * len(texts), inner, [], [], [], Columns(), [])
+        corpus.link_values = self.link_values(self.known)
         return build(corpus, BuildOptions(encoder=self.encoder), Run())
+
+    def link_values(self, rows: pd.DataFrame) -> list[tuple[str, ...]]:
+        columns = choose_links(Columns(), [self.link_column] if self.link_column else [], self.known.to_dict("list"))
+        return link_values(columns, rows.to_dict("list"), len(rows))
 
     @property
     def new_links(self) -> csr_array:
@@ -79,7 +88,8 @@ class Task:
 
     def run(self, labels: list[str], model: str = "dgat", changes: tuple[str, ...] = ()) -> dict[str, float]:
         trained = train(self.labelled(labels), load_recipe(model, changes), Run())
-        predicted = trained.predict(self.new.text.tolist(), self.new_links)
+        links = trained.with_values(self.new_links, self.link_values(self.new))
+        predicted = trained.predict(self.new.text.tolist(), links)
         return self.scores(predicted.labels, predicted.confidence)
 
     def scores(self, predicted: list[str], confidence: np.ndarray | None = None) -> dict[str, float]:

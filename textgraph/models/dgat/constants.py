@@ -32,6 +32,7 @@ MULTI_LABEL_SCALE = 0.4  # one vector for a whole text says less about each of i
 MULTI_LABEL_SHARE = 0.1  # with fewer rows of several labels than this, classes are treated as rivals
 BIAS_SCALE = 0.3
 OWN_TOPIC_SHARE = 0.5  # beside the mean topic of a row's links
+TOPIC_HOPS, TOPIC_RESTART = 4, 0.2  # that topics travel along links; a row's own, beside its neighbours' 1
 TERM_SMOOTHING = 0.3  # pseudo-counts behind a term's prior variance
 LEAST_SHARED_VARIANCE, LEAST_LABEL_VARIANCE = 0.02, 0.05
 

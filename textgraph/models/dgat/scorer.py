@@ -9,7 +9,7 @@ from textgraph.core.linalg import floats, product, unit_rows
 from textgraph.core.nodes import Nodes
 from textgraph.models.base import TEXT, Attribution, Scorer
 from textgraph.models.dgat.centroids import Centroids
-from textgraph.models.dgat.constants import OWN_TOPIC_SHARE
+from textgraph.models.dgat.constants import OWN_TOPIC_SHARE, TOPIC_HOPS, TOPIC_RESTART
 from textgraph.models.dgat.fusion import Evidence, Fused, Fusion, certainty_of
 from textgraph.models.dgat.network_channel import NetworkChannel
 from textgraph.models.svm import LinearScores
@@ -23,6 +23,14 @@ class LinkedTopics:
 
     corpus_topics: np.ndarray  # float16
     own_share: float = OWN_TOPIC_SHARE
+
+    @classmethod
+    def fit(cls, corpus: Nodes) -> "LinkedTopics":
+        """Topics first spread along the links, with restarts, so that a row with few links hears rows further off."""
+        spread = own = floats(corpus.features["topics"])
+        for _ in range(TOPIC_HOPS):
+            spread = unit_rows(TOPIC_RESTART * own + unit_rows(product(corpus.edges["links"], spread)))
+        return cls(spread.astype(np.float16))
 
     def add_to(self, nodes: Nodes) -> Nodes:
         linked = self.own_share * nodes.features["topics"]

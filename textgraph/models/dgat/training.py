@@ -46,7 +46,7 @@ def fit(recipe: Recipe, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
             corpus.features[source] = corpus.features[source].astype(np.float16, copy=False)
     corpus, linked = replace(corpus, edges=_graphs(recipe, corpus)), None
     if "links" in corpus.edges and "topics" in dense:
-        linked = LinkedTopics(corpus.features["topics"].astype(np.float16))
+        linked = LinkedTopics.fit(corpus)
         corpus, dense = linked.add_to(corpus), [*dense, "linked"]
         labels = replace(labels, class_names=labels.class_names and linked.add_to(labels.class_names))
 
