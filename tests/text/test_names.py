@@ -12,7 +12,7 @@ ENGLISH = ["crystal reports crash", "export from crystal reports", "crystal repo
 
 
 def learnt(texts):
-    return Tokenizer().with_names(Tokenizer()(texts))
+    return Tokenizer().with_names(texts)
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_joining_loses_no_character_and_no_row_depends_on_another(messy_texts, r
     tokens = tokenizer(texts)
     assert len(tokens.ids) < len(plain.ids)
     assert ["".join(row).replace(" ", "") for row in rows_of(tokens)] == list(map("".join, rows_of(plain)))
-    assert_same(tokenizer.join_names(pickle.loads(pickle.dumps(plain))), tokens)
+    assert_same(pickle.loads(pickle.dumps(tokenizer))(texts), tokens)
     save(tokenizer, tmp_path / "tokenizer")
     loaded = load(tmp_path / "tokenizer", Tokenizer)
     assert_same(tokens.concatenate(loaded([text]) for text in texts), tokens)

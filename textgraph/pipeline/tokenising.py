@@ -1,8 +1,7 @@
-"""Tokenise a corpus in batches, and learn its names on the way."""
+"""Learn a corpus's names, and tokenise it in batches."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
@@ -17,16 +16,16 @@ def tokenise(
     tokenizer: Tokenizer, texts: Sequence[str], workers: Workers, progress: Progress
 ) -> tuple[Tokenizer, Tokens]:
     """Return a tokenizer that has learnt the texts' names, and the texts as it cuts them."""
-    batches = text_batches(texts, _BATCH_ROWS)
+    progress("Tokenising", 0)
+    tokenizer = tokenizer.with_names(texts)
 
-    def gather(work: Callable[[Tokenizer, Any], Tokens], parts: Iterator[Any], done: float) -> Iterator[Tokens]:
-        for rows, tokens in workers.map(work, tokenizer, zip(batches, parts, strict=True)):
+    def parts() -> Iterator[Tokens]:
+        jobs = ((rows, texts[rows]) for rows in text_batches(texts, _BATCH_ROWS))
+        for rows, tokens in workers.map(Tokenizer.__call__, tokenizer, jobs):
             yield tokens
-            progress("Tokenising", done + rows.stop / len(texts) / 2)
+            progress("Tokenising", rows.stop / len(texts))
 
-    plain = Tokens.concatenate(gather(Tokenizer.__call__, (texts[rows] for rows in batches), 0))
-    tokenizer = tokenizer.with_names(plain)
-    return tokenizer, Tokens.concatenate(gather(Tokenizer.join_names, map(plain.take, batches), 0.5))
+    return tokenizer, Tokens.concatenate(parts())
 
 
 def text_batches(texts: Sequence[str], rows: int) -> list[slice]:

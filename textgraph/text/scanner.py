@@ -1,6 +1,7 @@
 """Where each token of a normalised batch starts and ends."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from textgraph.text.normalisation import has_chinese
 from textgraph.text.tokens import JOINED, LINE_BREAK, SPACE
 from textgraph.text.userdict import ENTRY_MARK
 
-CHINESE, _BREAK, _BLANK, _LATIN, _DIGIT, _LETTER, _ACCENT, _SIGN = range(1, 9)
+CHINESE, _BREAK, _BLANK, _LATIN, _DIGIT, _LETTER, _ACCENT, SIGN = range(1, 9)
 _CLASSES = [
     "[\n\r\v\f\x85\u2028\u2029]",
     r"\s",
@@ -21,9 +22,18 @@ _CLASSES = [
     ".",
 ]
 _CLASS = re.compile("|".join(f"({pattern})" for pattern in _CLASSES))
-_ENTRY = ord(ENTRY_MARK)
+ENTRY = ord(ENTRY_MARK)
 _HASH, _DOT, _PLUS, _PERCENT, _APOSTROPHE, _N, _T = map(ord, "#.+%'nt")
 _CLITICS = tuple(int.from_bytes(clitic.encode()) for clitic in ("s", "re", "ve", "ll", "d", "m"))
+
+
+class Spans(NamedTuple):
+    """Token t is `codes[starts[t]:ends[t]]`. `gaps` and `offsets` are as in `Tokens`."""
+
+    starts: np.ndarray
+    ends: np.ndarray
+    gaps: np.ndarray
+    offsets: np.ndarray
 
 
 def _class_of(character: str) -> int:
@@ -37,7 +47,7 @@ character_classes = CharacterTable(_class_of)
 def scan(
     codes: np.ndarray, classes: np.ndarray, closes: np.ndarray, rows: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Return the tokens' starts, ends and gaps, and the rows' offsets. `closes` marks each Chinese word's end.
+    """Return the arrays of `Spans`. `closes` marks each Chinese word's end.
 
     Every text ends with END_OF_TEXT, which matches nothing, so looking one character on is always safe.
     """
@@ -55,9 +65,9 @@ def scan(
         if sort in (_BREAK, _BLANK):
             gap = max(gap, LINE_BREAK if sort == _BREAK else SPACE)
             continue
-        if code == _ENTRY:
+        if code == ENTRY:
             start += 1
-            while codes[at] != _ENTRY:
+            while codes[at] != ENTRY:
                 at += 1
         elif sort == CHINESE:
             while not closes[at - 1] and classes[at] == CHINESE:
@@ -82,5 +92,5 @@ def scan(
             if letters in _CLITICS:
                 at = end
         starts[count], ends[count], gaps[count] = start, at, gap
-        at, count, gap = at + (code == _ENTRY), count + 1, JOINED
+        at, count, gap = at + (code == ENTRY), count + 1, JOINED
     return starts[:count], ends[:count], gaps[:count], offsets

@@ -49,14 +49,6 @@ def spell(words: list[str]) -> Spellings:
     return Spellings(terms, offsets, terms[offsets[:-1]], chinese, first, last, letters, starts, lengths)
 
 
-def character_hashes(codes: np.ndarray) -> np.ndarray:
-    """`Spellings.whole` of words of one character."""
-    hashes = np.full(len(codes), _WHOLE_WORD)
-    for code in np.full_like(hashes, ord("<")), codes.astype(np.uint64), np.full_like(hashes, ord(">")):
-        hashes = _extend(hashes, code)
-    return hashes
-
-
 @kernel
 def _extend(hashed: np.ndarray, code: np.ndarray) -> np.ndarray:
     mixed = (hashed * PRIME + code) * PRIME

@@ -16,14 +16,16 @@ from textgraph.text.identifiers import STAND_INS, likely_places, masked
 from textgraph.text.kinds import STOP, kind_of_spelling
 from textgraph.text.names import Names
 from textgraph.text.normalisation import HAN, has_chinese, normalise_batch
-from textgraph.text.scanner import CHINESE, character_classes, scan
+from textgraph.text.recurrence import recurring_names
+from textgraph.text.scanner import CHINESE, Spans, character_classes, scan
 from textgraph.text.stopwords import STOPWORDS
-from textgraph.text.tokens import JOINED, Tokens, before
+from textgraph.text.tokens import JOINED, Tokens, after, before
 from textgraph.text.userdict import UserDictionary, entry_spelling
 
 BACKENDS = ("jieba", "ltp")
 # 垃 圾 桶. It is compiled only if needed, since each class of Chinese characters takes milliseconds.
 _SPACED_OUT = f" (?<=[{HAN}] )(?<![{HAN}]{{2}} )(?:[{HAN}] )+[{HAN}](?![{HAN}])"
+_SAMPLE_CHARS = 3_000_000
 _NEWLINE, _FIRST_CHINESE = np.uint32(ord("\n")), ord(HAN[0])
 
 
@@ -56,9 +58,10 @@ class Tokenizer:
         if self.backend == "ltp":
             ltp_backend.load(self.ltp_model)
 
-    def with_names(self, tokens: Tokens) -> "Tokenizer":
-        """Return a tokenizer that keeps whole the names that recur in these tokens, which were cut without any."""
-        return replace(self, names=Names.fit(tokens))
+    def with_names(self, texts: Sequence[str]) -> "Tokenizer":
+        """Return a tokenizer that keeps whole the names that recur in these texts, or in a sample of many."""
+        plain, step = replace(self, names=None), sum(map(len, texts)) // _SAMPLE_CHARS + 1
+        return replace(self, names=recurring_names(plain(list(dict.fromkeys(texts[::step])))))
 
     def __call__(self, texts: Sequence[str]) -> Tokens:
         self.check()
@@ -69,52 +72,52 @@ class Tokenizer:
             codes = _closed_up(codes)
         if self._dictionary.kinds:
             codes = code_points(self._dictionary.mark(text_of(codes)))
-        tokens = self._cut(codes, len(texts))
-        tokens.kinds[self._is_stop(tokens)] = STOP
-        return self.join_names(tokens)
-
-    def join_names(self, tokens: Tokens) -> Tokens:
-        """Make of tokens that were cut without names what this tokenizer makes of their texts."""
-        return self.names.join(tokens, self._kind_alone) if self.names else tokens
+        return self._cut(codes, len(texts))
 
     def _cut(self, codes: np.ndarray, rows: int) -> Tokens:
         classes = character_classes(codes)
         closes, tags = self._segment(codes, classes == CHINESE)
-        starts, ends, gaps, offsets = scan(codes, classes, closes, rows)
-        words, ids = distinct_spans(codes, starts, ends)
-        kinds = np.frombuffer(bytes(map(_kind_of_word, words)), np.uint8)[ids]
-        if tags is not None:
-            kinds = np.where(classes[starts] == CHINESE, tags[ends - 1], kinds)
-        if entries := self._dictionary.kinds:
-            own = np.frombuffer(bytes([entries.get(word, 0) for word in words]), np.uint8)[ids]
-            kinds = np.where(own, own, kinds)
-        return Tokens(words, ids, offsets, kinds, gaps)
+        spans = Spans(*scan(codes, classes, closes, rows))
+        kinds = tags.take(spans.ends - 1)
+        if self.names:
+            if len(chinese := np.flatnonzero(classes.take(spans.starts) == CHINESE)):
+                kinds[chinese] = self._words(codes, spans.starts[chinese], spans.ends[chinese], kinds[chinese])[2]
+            spans, kinds = self.names.join(codes, classes, spans, kinds)
+        words, ids, kinds = self._words(codes, spans.starts, spans.ends, kinds)
+        tokens = Tokens(words, ids, spans.offsets, kinds, spans.gaps)
+        stop, chinese = tokens.where(self._built_in_stopwords.__contains__), tokens.spellings.chinese.take(ids)
+        stop &= chinese | ~after(chinese & (spans.gaps == JOINED))  # the "a" of A股 is not English
+        kinds[stop | tokens.where(self._own_stopwords.__contains__) if self.stopwords else stop] = STOP
+        return tokens
 
-    def _segment(self, codes: np.ndarray, chinese: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
+    def _words(
+        self, codes: np.ndarray, starts: np.ndarray, ends: np.ndarray, tags: np.ndarray
+    ) -> tuple[list[str], np.ndarray, np.ndarray]:
+        """Return the distinct words, and each span's word and kind: the user's, its tag, or else the dictionary's."""
+        words, ids = distinct_spans(codes, starts, ends)
+        kinds = np.where(tags, tags, np.frombuffer(bytes(map(_kind_of_word, words)), np.uint8).take(ids))
+        if entries := self._dictionary.kinds:
+            own = np.frombuffer(bytes([entries.get(word, 0) for word in words]), np.uint8).take(ids)
+            kinds = np.where(own, own, kinds)
+        return words, ids, kinds
+
+    def _segment(self, codes: np.ndarray, chinese: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Mark the last character of each Chinese word, and give it the word's kind if that depends on context."""
-        closes, tags = np.zeros(len(codes), bool), None
+        closes, tags = np.zeros(len(codes), bool), np.zeros(len(codes), np.uint8)
         if not chinese.any():
             return closes, tags
         places = np.flatnonzero(chinese | before(chinese))
         lines = text_of(np.where(chinese, codes, _NEWLINE)[places])
         if self.backend == "ltp":
-            (words, kinds), tags = ltp_backend.segment(lines, self.ltp_model), np.zeros(len(codes), np.uint8)
+            words, kinds = ltp_backend.segment(lines, self.ltp_model)
         else:
             words = jieba_backend.segment(lines)
         ends = np.flatnonzero(code_points("\0".join(words) + "\0") == 0)  # quicker than asking each word its length
         lasts = places[ends - np.arange(1, len(ends) + 1)]
         closes[lasts] = True
-        if tags is not None:
-            tags[lasts] = kinds
+        if self.backend == "ltp":
+            tags[lasts] = np.where(chinese[lasts], kinds, 0)
         return closes, tags
-
-    def _is_stop(self, tokens: Tokens) -> np.ndarray:
-        stop, chinese = tokens.where(self._built_in_stopwords.__contains__), tokens.spellings.chinese[tokens.ids]
-        stop[:-1] &= chinese[:-1] | ~chinese[1:] | (tokens.gaps[1:] != JOINED)  # the "a" of A股 is not English
-        return stop | tokens.where(self._own_stopwords.__contains__) if self.stopwords else stop
-
-    def _kind_alone(self, word: str) -> int:
-        return STOP if word in self._built_in_stopwords or word in self._own_stopwords else _kind_of_word(word)
 
     @cached_property
     def _dictionary(self) -> UserDictionary:

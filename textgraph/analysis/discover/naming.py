@@ -114,10 +114,9 @@ class Namer:
 
     def _spelt(self, phrase: _Phrase) -> str:
         """As its row writes it, capitals and all, unless normalising changed more than those."""
-        tokens, owners = self.openings.tokens, self.openings.owners[phrase.units]
-        spaced = np.append(False, (np.diff(owners) > 0) & (tokens.gaps[owners[1:]] != JOINED))
+        spaced = np.append(False, self.openings.gaps[phrase.units][1:] != JOINED)
         plain = "".join(
-            " " * space + (chr(code) if code < FIRST_WORD else tokens.words[code - FIRST_WORD])
+            " " * space + (chr(code) if code < FIRST_WORD else self.openings.words[code - FIRST_WORD])
             for space, code in zip(spaced.tolist(), self.openings.codes[phrase.units].tolist(), strict=True)
         )
         text = self.texts[phrase.row]
@@ -128,9 +127,9 @@ class Namer:
 def _boundaries(openings: Openings, name_shares: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each unit: whether a phrase may start with it, end with it, and reach it from the unit before."""
     tokens, codes, owners = openings.tokens, openings.codes, openings.owners
-    kinds, gaps, is_word = tokens.kinds[owners], tokens.gaps[owners], codes >= FIRST_WORD
+    kinds, gaps, is_word = tokens.kinds[owners], openings.gaps, codes >= FIRST_WORD
     first = np.diff(owners, prepend=-1) > 0
-    joined, lone = ~first | (gaps == JOINED), first & _after(first) & ~is_word
+    joined, lone = gaps == JOINED, first & _after(first) & ~is_word
     binds = tokens.where({"-", ".", "&"}.__contains__)[owners] & joined & _after(joined & is_word)  # covid-19
     wordlike = (kinds != PUNCTUATION) | binds
     glued = np.isin(codes, list(map(ord, DISTRICT_ENDINGS))) & first & (kinds == Kind.UNLISTED)  # 区丽发, as one token

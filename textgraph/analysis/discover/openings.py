@@ -4,8 +4,11 @@ One Chinese name is cut in several ways (区丽发/新城, 丽发/新城), so it
 In other scripts a term is a word.
 """
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,21 +16,24 @@ from scipy.sparse import csr_array
 from textgraph.core.ragged import concatenated_ranges, kept_offsets, offsets_of
 from textgraph.features.words import is_content
 from textgraph.text import PUNCTUATION, STOP, Tokens
-from textgraph.text.normalisation import has_chinese
-from textgraph.text.tokens import JOINED, LINE_BREAK
+from textgraph.text.normalisation import HAN, has_chinese
+from textgraph.text.tokens import JOINED, LINE_BREAK, SPACE, encode
 
 _HEADLINE_TOKENS = 40
 _FEWEST_HEADLINE_WORDS = 4  # a shorter first line is a greeting
 _OPENING_TOKENS = 150
+_UNIT = re.compile(f" ?(?:[{HAN}]|[^{HAN} ]+)")  # a name is one token, but several units
 FIRST_WORD = 0x110000  # past the last code point
 
 
 @dataclass
 class Openings:
-    """The units of each row's first tokens. A unit is a Chinese character, or any other token whole."""
+    """The units of each row's first tokens. A unit is a Chinese character, or a word of any other script."""
 
     tokens: Tokens
-    codes: np.ndarray  # [units]: a code point, or FIRST_WORD + a position in the tokens' words
+    words: list[str]  # the distinct units
+    codes: np.ndarray  # [units]: a code point, or FIRST_WORD + a position in `words`
+    gaps: np.ndarray  # [units]: as in `Tokens`
     owners: np.ndarray  # [units]: the position of the token that each belongs to
     offsets: np.ndarray  # [rows + 1]
     in_headline: np.ndarray  # bool [units]: in the first line, which is the title where a table has one
@@ -35,24 +41,30 @@ class Openings:
 
     @classmethod
     def read(cls, tokens: Tokens) -> "Openings":
-        spelt = [
-            list(map(ord, word)) if has_chinese(word) else [FIRST_WORD + at] for at, word in enumerate(tokens.words)
-        ]
-        letters = np.array([code for codes in spelt for code in codes], np.int32)
-        bounds, starts = offsets_of([len(codes) for codes in spelt]), tokens.offsets[:-1]
+        split = [_UNIT.findall(word) for word in tokens.words]
+        spelt = list(chain.from_iterable(split))
+        words, ids = encode([unit.lstrip() for unit in spelt])
+        letters = np.array([ord(word) if has_chinese(word) else FIRST_WORD + at for at, word in enumerate(words)], "i4")
+        spaces = np.array([SPACE if unit[0] == " " else JOINED for unit in spelt], np.uint8)
+        bounds, starts = offsets_of(list(map(len, split))), tokens.offsets[:-1]
         kept, by_row = concatenated_ranges(starts, np.minimum(tokens.offsets[1:], starts + _OPENING_TOKENS))
         positions, by_token = concatenated_ranges(bounds[tokens.ids[kept]], bounds[tokens.ids[kept] + 1])
-        codes, owners, offsets = letters[positions], np.repeat(kept, np.diff(by_token)), by_token[by_row]
+        codes, owners, offsets = letters[ids][positions], np.repeat(kept, np.diff(by_token)), by_token[by_row]
+        gaps = spaces[positions]
+        gaps[by_token[:-1]] = tokens.gaps[kept]
         in_headline = owners < np.repeat(_headline_ends(tokens), np.diff(offsets))
 
-        kinds, after, next_owners = tokens.kinds[owners], np.roll(codes, -1), np.roll(owners, -1)
-        joined = (next_owners == owners) | (tokens.gaps[next_owners] == JOINED)
-        paired = joined & (after < FIRST_WORD) & (kinds != PUNCTUATION)
+        kinds, after = tokens.kinds[owners], np.roll(codes, -1)
+        paired = (np.roll(gaps, -1) == JOINED) & (after < FIRST_WORD) & (kinds != PUNCTUATION)
         starts_term = paired | (codes >= FIRST_WORD) & (kinds != PUNCTUATION) & (kinds != STOP)
         terms = np.full(len(codes), -1, np.int32)
         keys = (codes.astype(np.int64) << 32 | after * paired)[starts_term]
         terms[starts_term] = np.unique(keys, return_inverse=True)[1]
-        return cls(tokens, codes, owners, offsets, in_headline, terms)
+        return cls(tokens, words, codes, gaps, owners, offsets, in_headline, terms)
+
+    def of_words(self, values: Sequence[int]) -> np.ndarray:
+        """Give each unit the value of its word, and Chinese characters 0."""
+        return np.append(0, values)[(self.codes - FIRST_WORD + 1).clip(0)]
 
     def holding(self, units: np.ndarray | bool = True) -> csr_array:
         """Rows x terms, with a 1 for each term that starts at one of these units."""

@@ -32,7 +32,7 @@ def name_shares(openings: Openings, texts: Sequence[str]) -> np.ndarray:
     """For each term, the share of its rows in which it stands where a name does; 0 if that is seldom."""
     tokens, counts = openings.tokens, openings.counts
     grammar = np.isin(tokens.kinds, _GRAMMAR) & tokens.where(lambda word: len(word) > 1 or word in _PARTICLES)
-    stand_ins = np.where(tokens.where(str.isdigit)[openings.owners], ord("0"), ord(" "))
+    stand_ins = np.where(openings.of_words(list(map(str.isdigit, openings.words))), ord("0"), ord(" "))
     letters = np.where(grammar[openings.owners] | (openings.codes >= FIRST_WORD), stand_ins, openings.codes)
     line = letters.astype("<u4").tobytes().decode("utf-32-le")
 
@@ -61,8 +61,7 @@ def _capitalised(openings: Openings, texts: Sequence[str]) -> np.ndarray:
         for line in text[:_OPENING_CHARS].splitlines():
             if (found := _CAPITALISED.findall(line)) and 2 * len(found) <= line.count(" "):
                 rows.update({word.lower() for word in found})
-    by_word = np.array([rows[word] for word in openings.tokens.words])
     words = (openings.codes >= FIRST_WORD) & (openings.terms >= 0)
     counts = np.zeros(len(openings.counts))
-    counts[openings.terms[words]] = by_word[openings.codes[words] - FIRST_WORD]
+    counts[openings.terms[words]] = openings.of_words([rows[word] for word in openings.words])[words]
     return counts
