@@ -10,6 +10,7 @@ from textgraph.storage.files import load, save
 from textgraph.text import KeywordExtractor, Tokenizer, normalise
 
 tokenize = Tokenizer(userdict=[("*ST星河", ""), ("甲|乙", "")])
+PARTS = "《 》 “ ” 热血世界 才子佳 郡 小区 润 和 不 满意 能 不能 5 号楼 h 股 味 塑料 - net 的 @ : 。 魅力之城"
 
 
 def keywords(text, top=5):
@@ -89,6 +90,17 @@ def test_a_row_does_not_depend_on_its_batch(messy_texts, tmp_path):
     assert results(fitted, messy_texts * 3) == [results(loaded, [text])[0] for text in messy_texts] * 3
 
 
+def test_no_rule_reaches_into_the_next_row():
+    parts = PARTS.split()
+    rng = np.random.default_rng(0)
+    texts = ["".join(rng.choice(parts, rng.integers(1, 4))) for _ in range(1500)]
+    texts += ["《热血的世界", "》", "《", "热血的世界》"]
+    tokenizer = Tokenizer().with_names(texts)
+    extractor = KeywordExtractor.fit(tokenizer(texts))
+    parted = extractor.extract(tokenizer([row for text in texts for row in (text, "1")])).phrases[::2]
+    assert extractor.extract(tokenizer(texts)).phrases == parted
+
+
 def test_no_rows():
     found = KeywordExtractor.fit(tokenize([])).extract(tokenize([]))
     assert (found.phrases, found.weights.shape) == ([], (0, 0))
@@ -134,6 +146,10 @@ def test_markup_and_filler_go_and_negations_stay(text, expected):
         ("邓华德参加发布会", "邓华德"),
         ("货车司机去哪里", "货车司机"),
         ("物业不作为", "不作为"),
+        ("恒基凯旋门的物业", "恒基凯旋门"),
+        ("五一大道的路灯", "五一大道"),
+        ("施工影响广厦新村小区", "广厦新村小区"),
+        ("咨询住房公积金贷款的问题", "住房公积金贷款"),
     ],
 )
 def test_a_name_or_compound_seen_once_is_whole(text, whole):
@@ -148,6 +164,8 @@ def test_a_name_or_compound_seen_once_is_whole(text, whole):
         ("楼道一直没见消毒", "见消毒"),
         ("单元门把手人人都摸", "门把手人人"),
         ("消毒柜能不能放塑料奶瓶", "不能"),
+        ("小孩不能在青岛读书", "不能在"),
+        ("海德公元的电梯", "海德"),
     ],
 )
 def test_scraps_and_questions_are_no_phrases(text, scrap):

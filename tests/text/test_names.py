@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -21,6 +22,9 @@ def learnt(texts):
         (ESTATE, "我在魅力之城", ["我", "在", "魅力之城"]),
         (ESTATE, "魅力\n之城", ["魅力", "之", "城"]),
         (DISTRICT, "A7县星沙", ["a7县", "星沙"]),
+        (ESTATE, "魅力之城楼板", ["魅力之城", "楼", "板"]),
+        (ENGLISH, "crystal, reports", ["crystal", ",", "reports"]),
+        (ENGLISH, "crystal reportsx", ["crystal", "reportsx"]),
         (ENGLISH, "Crystal  Reports fails", ["crystal reports", "fails"]),
     ],
 )
@@ -44,6 +48,11 @@ def test_what_a_name_leaves_of_a_guess_is_a_word_of_its_own(rows_of):
 @pytest.mark.parametrize("texts", [[], ["，".join(ESTATE)], ["魅力之城"] * 5, ESTATE[:2], ["不 满意", "很不满意"] * 3])
 def test_one_text_its_repeats_and_two_texts_teach_nothing(texts):
     assert not learnt(texts).names
+
+
+def test_the_users_dictionary_comes_first(rows_of):
+    tokenizer = Tokenizer(userdict=[("魅力", "")])
+    assert rows_of(replace(tokenizer, names=learnt(ESTATE).names)(["魅力之城"]))[0][0] == "魅力"
 
 
 def test_words_that_mostly_stand_apart_stay_apart():

@@ -3,8 +3,8 @@
 import numpy as np
 
 from textgraph.core.jit import inlined
+from textgraph.text.bonds import ASIDE, BOUND, BREAK, NAME, PREDICATE, STRAY, TIGHT
 from textgraph.text.characters import PRIME
-from textgraph.text.grammar import ASIDE, BOUND, BREAK, NAME, PREDICATE, STRAY, TIGHT
 from textgraph.text.marks import CHINESE, CONNECTOR, FULL_STOP, LEAD_IN, LONE, NAMELIKE
 from textgraph.text.reading import Reading, is_sound
 from textgraph.text.tokens import LINE_BREAK

@@ -1,4 +1,4 @@
-"""How firmly each token is held to the one before it, and what part it can play in a phrase.
+"""Give each token its bond and its part, binding what no phrase may cut: words, names, signs and negations.
 
 No value depends on another row, because every row starts with a line break.
 """
@@ -7,30 +7,11 @@ import numpy as np
 
 from textgraph.core.jit import inlined, kernel
 from textgraph.text import marks as mark
+from textgraph.text.bonds import ASIDE, BOUND, CLOSE, LOOSE, NAME, NOUN, PARTS, PREDICATE, STRAY, is_unsure
+from textgraph.text.grading import grade_bonds
 from textgraph.text.kinds import Kind
-from textgraph.text.tokens import JOINED, SPACE
+from textgraph.text.tokens import JOINED, LINE_BREAK, SPACE
 
-(
-    BREAK,  # no phrase crosses it
-    APART,  # at the edge of a name or of an aside
-    LOOSE,  # between a verb and its subject or object
-    TIGHT,  # within a compound noun
-    CLOSE,  # within what may be a name, or a word that the dictionary lacks
-    BOUND,  # no phrase starts or ends here
-) = range(6)
-(
-    NO_PART,
-    ASIDE,  # an adverb, a word of time or position, or a lone verb: a poor edge, and nothing by itself
-    STRAY,  # characters that the segmenter could make no sure word of
-    PREDICATE,
-    NOUN,
-    NAME,  # one that was bound here
-) = range(6)
-
-_PARTS = np.zeros(len(Kind), np.uint8)
-_PARTS[[Kind.ADVERB, Kind.CIRCUMSTANCE]] = ASIDE
-_PARTS[[Kind.VERB, Kind.ADJECTIVE]] = PREDICATE
-_PARTS[[Kind.NOUN, Kind.VERBAL_NOUN, Kind.NAME, Kind.TERM, Kind.UNLISTED, Kind.ALPHABETIC]] = NOUN
 _NEGATION_REACH = 4  # "not a very good"
 _NAME_REACH = 4  # tokens before an ending
 _TITLE_REACH = 6  # tokens between quotation marks
@@ -51,7 +32,7 @@ def read_grammar(
     adjacent = np.zeros(len(kinds) + 1, np.bool_)
     for at in range(len(kinds)):
         if not marks[at] & mark.NEGATION and (not marks[at] & mark.FILLER or kinds[at] == Kind.TERM):
-            parts[at] = _PARTS[kinds[at]]
+            parts[at] = PARTS[kinds[at]]
             if finds_names and marks[at] & mark.CHINESE and kinds[at] in (Kind.FUNCTION, Kind.NUMBER):
                 parts[at] = ASIDE  # 自/适应, 多/尺度
         if kinds[at] != Kind.PUNCTUATION and kinds[at - 1] != Kind.PUNCTUATION:
@@ -62,7 +43,8 @@ def read_grammar(
     if finds_names:
         _bind_characters(kinds, marks, adjacent, bonds, parts)
         _bind_names(kinds, marks, adjacent, bonds, parts)
-        _grade_bonds(kinds, marks, bonds, parts)
+        _bind_titles(gaps, marks, adjacent, bonds, parts)
+        grade_bonds(kinds, marks, bonds, parts)
     _bind_signs(kinds, gaps, marks, bonds, parts)
     for at in range(len(kinds)):
         if marks[at] & mark.NEGATION and adjacent[at + 1]:
@@ -73,17 +55,11 @@ def read_grammar(
 
 
 @inlined
-def _is_unsure(kind: int, marks: int) -> bool:
-    """Whether a Chinese token may well be part of a word that the dictionary lacks."""
-    rare = not marks & mark.FAMILIAR and kind != Kind.TERM and (kind == Kind.UNLISTED or not marks & mark.LONG)
-    return bool(marks & mark.CHINESE and (rare or (marks & mark.LONE and _PARTS[kind] == NOUN)))
-
-
-@inlined
-def _is_whole_name(kind: int, marks: int, part: int) -> bool:
-    """A name of two characters with no ending is as likely the start of a longer one."""
-    complete = marks & (mark.ENDS_AS_A_NAME | mark.LONG) and not marks & (mark.ENDING | mark.LONE)
-    return bool(part == NAME or (kind == Kind.NAME and complete))
+def _may_end_a_name(kind: int, marks: int) -> bool:
+    """As a rare word may (蓉园), or a long word for a kind of place (贸易有限公司)."""
+    return bool(
+        marks & mark.ENDS_AS_A_NAME and (not marks & mark.FAMILIAR or (marks & mark.LONG and kind == Kind.NOUN))
+    )
 
 
 @inlined
@@ -100,18 +76,18 @@ def _bind_characters(
         own, previous = marks[at], marks[at - 1]
         if not parts[at] or not own & mark.CHINESE:
             continue
-        guess, unsure = kinds[at] == Kind.UNLISTED, _is_unsure(kinds[at], own)
+        guess, unsure = kinds[at] == Kind.UNLISTED, is_unsure(kinds[at], own)
+        open_ended = not previous & (mark.ENDING | mark.ENDS_AS_A_NAME)
         measure = (guess or own & mark.LONE) and _follows_digits(at, kinds, marks, adjacent)  # 8/月, 22/分胜
         if measure or (own & mark.HOLDS_FILLER and (guess or unsure)):  # 全是, 找人来
             parts[at] = ASIDE
-        elif own & mark.SUFFIX and bonds[at] and parts[at - 1] >= STRAY and not previous & mark.ENDING:
+        elif own & mark.SUFFIX and bonds[at] and parts[at - 1] >= STRAY and open_ended:
             bonds[at], parts[at] = BOUND, NOUN if previous & mark.FAMILIAR else STRAY
         elif own & mark.LONE and parts[at] != ASIDE:
             parts[at] = STRAY if unsure else ASIDE
         elif guess and (not own & (mark.FAMILIAR | mark.NAMELIKE) or own & mark.STARTS_AS_A_SUFFIX):
             parts[at] = STRAY
-        open_ended = not previous & (mark.ENDING | mark.ENDS_AS_A_NAME)
-        if bonds[at] == LOOSE and unsure and open_ended and _is_unsure(kinds[at - 1], previous):
+        if bonds[at] == LOOSE and unsure and open_ended and is_unsure(kinds[at - 1], previous):
             bonds[at], parts[at] = CLOSE, STRAY
 
 
@@ -119,55 +95,50 @@ def _bind_characters(
 def _bind_names(
     kinds: np.ndarray, marks: np.ndarray, adjacent: np.ndarray, bonds: np.ndarray, parts: np.ndarray
 ) -> None:
-    """A name runs back from its ending (才子/佳/郡, 5/号楼), and a title from its closing quotation mark."""
+    """A name runs back from its ending (才子/佳/郡, 5/号楼)."""
     for last in range(1, len(kinds)):
         first, ending = last, marks[last] & mark.ENDING
         if ending and _follows_digits(last, kinds, marks, adjacent):
             first -= 1
-        elif ending or (marks[last] & mark.ENDS_AS_A_NAME and not marks[last] & mark.FAMILIAR and parts[last]):
+        elif ending or (parts[last] and _may_end_a_name(kinds[last], marks[last])):
             while bonds[first] >= CLOSE or (bonds[first] and last - first < _NAME_REACH):
                 kind, own, part = kinds[first - 1], marks[first - 1], parts[first - 1]
-                nominal = part in (STRAY, NOUN, NAME) or kind == Kind.ADJECTIVE or not own & mark.FAMILIAR
+                numeral = kind == Kind.NUMBER and not own & mark.LONE  # 五一/大道
+                nominal = part in (STRAY, NOUN, NAME) or kind == Kind.ADJECTIVE or numeral or not own & mark.FAMILIAR
                 another = part == NAME or own & mark.ENDING or (own & mark.ENDS_AS_A_NAME and kind == Kind.NAME)
                 if bonds[first] < CLOSE and (not nominal or (another and (first < last or not ending))):
                     break
                 first -= 1
-        elif marks[last] & mark.CLOSING_QUOTE and marks[last - 1] & mark.CHINESE and parts[last - 1]:
-            first = last = last - 1
-            while adjacent[first] and last - first < _TITLE_REACH:
-                first -= 1
-            if first == 0 or not marks[first - 1] & mark.OPENING_QUOTE:
-                continue
+            while first + 1 < last and kinds[first] == Kind.VERBAL_NOUN and marks[first] & mark.COMMON:
+                first += 1  # 影响/广厦/新村
         if first < last:
             bonds[first + 1 : last + 1], parts[first : last + 1] = BOUND, NAME
+            if _lacks_its_start(first, last, marks, adjacent, parts):
+                parts[first] = STRAY
 
 
 @inlined
-def _grade_bonds(kinds: np.ndarray, marks: np.ndarray, bonds: np.ndarray, parts: np.ndarray) -> None:
-    for at in range(1, len(kinds)):
-        if bonds[at] != LOOSE:
+def _lacks_its_start(first: int, last: int, marks: np.ndarray, adjacent: np.ndarray, parts: np.ndarray) -> bool:
+    """Whether a name is what is left of a longer one: 市/民/中心, 润/和/紫/郡."""
+    if first + 1 == last and marks[first] & ~marks[last] & mark.LONE and marks[first] & mark.CHINESE:
+        return bool(marks[last] & mark.ENDING)
+    return bool(adjacent[first] and adjacent[first - 1] and marks[first - 1] & mark.LONE and parts[first - 2] == STRAY)
+
+
+@inlined
+def _bind_titles(
+    gaps: np.ndarray, marks: np.ndarray, adjacent: np.ndarray, bonds: np.ndarray, parts: np.ndarray
+) -> None:
+    """A few words between quotation marks, on one line, are a name."""
+    for close in range(1, len(marks)):
+        if not marks[close] & mark.CLOSING_QUOTE or gaps[close] == LINE_BREAK:
             continue
-        kind, own, part = kinds[at], marks[at], parts[at]
-        left_kind, left, left_part = kinds[at - 1], marks[at - 1], parts[at - 1]
-        named = part == NAME or kind in (Kind.NAME, Kind.UNLISTED)
-        left_named = left_kind in (Kind.NAME, Kind.UNLISTED) or _is_unsure(left_kind, left)
-        left_named = left_named and (named or not (left & mark.LONE and own & mark.LONG))
-        prefixed = left & mark.LONE and own & mark.ENDS_AS_A_NAME and left_kind != Kind.VERB
-        new_name = _is_whole_name(kind, own, part) or (left_part == PREDICATE and kind == Kind.NAME)
-        # An ending, a suffix or a stray character that was not bound may still be of the word before it.
-        hangs = (own & mark.ENDING and part != NAME) or (own & mark.STARTS_AS_A_SUFFIX and part <= STRAY)
-        if part == STRAY:
-            hangs = hangs or left_named or not left & mark.CHINESE or (own & mark.LONE and kind == Kind.NOUN)
-        if _is_whole_name(left_kind, left, left_part) and (
-            left_part == NAME or left & mark.ENDS_AS_A_NAME or not hangs
-        ):
-            bonds[at] = APART
-        elif hangs or (named and (left_named or prefixed)):
-            bonds[at] = CLOSE
-        elif part < PREDICATE or left_part == ASIDE or new_name:
-            bonds[at] = APART
-        elif part == NOUN and kind != Kind.UNLISTED and (left_part != PREDICATE or left_kind == Kind.ADJECTIVE):
-            bonds[at] = CLOSE if left_named else TIGHT
+        first = last = close - 1
+        while adjacent[first] and last - first < _TITLE_REACH:
+            first -= 1
+        opened = gaps[first] != LINE_BREAK and marks[first - 1] & mark.OPENING_QUOTE
+        if opened and first < last and marks[last] & mark.CHINESE and parts[last]:
+            bonds[first + 1 : close], parts[first:close] = BOUND, NAME
 
 
 @inlined
@@ -191,8 +162,9 @@ def _bind_negation(first: int, marks: np.ndarray, adjacent: np.ndarray, bonds: n
             break
         if parts[last]:
             bonds[first + 1 : last + 1] = BOUND
-            # In Chinese, one that reaches past an aside has seldom found its own word.
-            parts[first] = STRAY if parts[first] and marks[first] & mark.CHINESE else PREDICATE
+            # In Chinese, one that reaches past an aside, or past anything to a noun, has seldom found its own word.
+            far = parts[first] or (last > first + 1 and parts[last] >= NOUN)
+            parts[first] = STRAY if far and marks[first] & mark.CHINESE else PREDICATE
         if parts[last] > STRAY:
             break
     if bonds[first + 1] and parts[first + 1] == ASIDE and marks[first + 1] & mark.LONE and not bonds[first + 2]:

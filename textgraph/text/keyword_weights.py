@@ -52,7 +52,7 @@ _CUES = {
     "bare_aside": (-12.0, 0.0),
     "bare_predicate": (-0.5, 0.0),  # a verb or adjective alone
     "unproven": (-12.0, 0.0),  # the text has it only once, and it may be a fragment
-    "cut_compound": (-0.5, 0.0),  # likewise, at each edge within a compound noun
+    "cut_compound": (-1.0, 0.0),  # likewise, at each edge within a compound noun
     "stands_alone": (2.0, 2.0),  # times, outside a longer choice, for a phrase to be chosen as well
     "least_score": (-3.0, -3.0),  # for any but a row's best phrase
 }

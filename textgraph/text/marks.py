@@ -11,7 +11,7 @@
     ENDING,
     SUFFIX,
     HOLDS_FILLER,  # its first or last character is one
-    ENDS_AS_A_NAME,  # its last character is an ending
+    ENDS_AS_A_NAME,  # its last character is an ending, or its last two are
     STARTS_AS_A_SUFFIX,  # or as an ending
     SURNAME,
     NAMELIKE,  # a surname and two more characters, or two or more and an ending

@@ -5,19 +5,28 @@ from dataclasses import dataclass
 import numpy as np
 
 from textgraph.core.jit import inlined, kernel
+from textgraph.core.ragged import concatenated_ranges
 from textgraph.text.characters import PRIME
 from textgraph.text.kinds import Kind
-from textgraph.text.scanner import CHINESE, ENTRY, SIGN, Spans
+from textgraph.text.scanner import CHINESE, ENTRY, Spans, character_classes
 from textgraph.text.tokens import JOINED, LINE_BREAK, SPACE
 from textgraph.text.word_index import WordIndex, slot_of
 
-WIDEST = 8  # a word in another script is as wide as two Chinese characters
 _BLANK = ord(" ")
 
 
 @dataclass
 class Names(WordIndex):
-    """Their `span_hashes` ascend, so that their order retells no text."""
+    """The hashes of the names, and inverted ones of how they begin, so that most searches end at their first word."""
+
+    @classmethod
+    def at(cls, codes: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> "Names":
+        """The names that these spans of a text spell. They are sorted by hash, so their order retells no text."""
+        cuts, bounds = concatenated_ranges(starts + 1, ends)
+        chinese = character_classes(codes) == CHINESE
+        between_words = (codes[cuts] == _BLANK) | chinese[cuts] | chinese[cuts - 1]
+        beginnings = span_hashes(codes, np.repeat(starts, np.diff(bounds)), cuts.astype(ends.dtype))[between_words]
+        return cls(np.unique(np.append(span_hashes(codes, starts, ends), ~beginnings)))
 
     def join(self, codes: np.ndarray, classes: np.ndarray, spans: Spans, kinds: np.ndarray) -> tuple[Spans, np.ndarray]:
         """Make one token of each name, leftmost and longest, and one of whatever it leaves of a word.
@@ -56,9 +65,11 @@ def _join(
     names: np.ndarray,
     table: np.ndarray,
 ) -> tuple[np.ndarray, ...]:
-    old, room = Spans(starts, ends, gaps, offsets), len(codes)
+    room = len(codes)
     new = Spans(np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.uint8), np.zeros_like(offsets))
-    new_kinds, count, done = np.empty(room, np.uint8), 0, 0
+    new_kinds = np.empty(room, np.uint8)
+    old = Spans(starts, ends, gaps, offsets)
+    count = done = 0
     for row in range(len(offsets) - 1):
         for token in range(offsets[row], offsets[row + 1]):
             at = done = max(done, starts[token])
@@ -95,11 +106,9 @@ def _longest(
     A name ends with a word or within a guess. It also takes the first character of a word that the segmenter made
     at its expense, which leaves a stray character or a code: 魅力/之/城楼, A5/区长.
     """
-    found, key, width, stray, hanging = (0, 0, 0), np.uint64(0), 0, False, False
+    found, key, stray, hanging = (0, 0, 0), np.uint64(0), False, False
     for last in range(token, len(kinds)):
         start, end, guess = max(spans.starts[last], first), spans.ends[last], kinds[last] == Kind.UNLISTED
-        if width >= WIDEST or classes[start] == SIGN:
-            break
         if last > token:
             if spans.gaps[last] == LINE_BREAK or codes[start - 1] == ENTRY or codes[spans.ends[last - 1]] == ENTRY:
                 break
@@ -107,13 +116,16 @@ def _longest(
                 key = _extend(key, _BLANK)
         chinese, stray = classes[start] == CHINESE, stray or guess or end - start == 1
         for at in range(start, end):
-            key, whole = _extend(key, codes[at]), at + 1 == end and last > token
-            inside = chinese and (guess or (hanging and at == start and at - first > 1))
+            key = _extend(key, codes[at])
+            whole = at + 1 == end and last > token
+            inside = chinese and (guess or (hanging and at == start and (at - first > 1 or classes[first] != CHINESE)))
             if (whole or inside) and table[slot_of(names, table, key)] >= 0:
                 # A set phrase is of its last word's kind, but stray characters make a name.
                 named = stray or not whole or (kinds[last] < Kind.ADVERB and kinds[token] + kinds[last] > 0)
                 found = last, at + 1, np.int64(Kind.NAME.value if named else kinds[last])
-        width, hanging = width + (end - start if chinese else min(end - start, 2)), not chinese or end - start == 1
+        if table[slot_of(names, table, ~key)] < 0:
+            break
+        hanging = not chinese or end - start == 1
     return found
 
 

@@ -13,10 +13,11 @@ from textgraph.text.tokens import Tokens
 # The single characters also show that a word the segmenter guessed, such as 全是 or 找人来, is none.
 _CHINESE = """
 的 了 着 过 吗 呢 吧 啊 呀 我 你 他 她 这 那 是 有 在 要 会 也 都 就 还 又 再 很 太 去 来 到 把 被 给 个 仍 请 想 说
-得 已 能 或 将 从 让 对 但 却 与 及 啥 还有 时候 才能 图文 组图
+得 已 能 或 将 从 让 对 但 却 与 及 啥 哪 别 咱 俺 旁 内 还有 时候 才能 图文 组图
 麻烦 赶紧 尽快 听说 据说 觉得 感觉 知道 看到 希望 请求 恳请 恳求 要求 建议 强烈建议 强烈要求 反映 咨询 询问 投诉 举报
 问题 情况 事情 事宜 相关 是不是 有没有 能不能 可不可以 要不要 会不会 何时能 什么样 怎么回事 真的 真是 实在 其实 好像
 哈哈 哈哈哈 呵呵 嘻嘻 感谢 尊敬 多谢 转发 回复 得到 存在 出现 导致 造成 成为 属于 涉嫌 急需 回来 起来 出来 容易
+该不该 怎样才能 可否 来自 变成 考虑 严重
 采用 提出 表明 发现 介绍 探讨 阐述 论述 给出 认为 显示 包括 结果 结论 目的 主要 不同 重要
 """
 _ENGLISH = """
@@ -49,8 +50,8 @@ wouldn't couldn't shouldn't hasn't haven't hadn't
 _ENDINGS = """
 小区 社区 街道 大道 东路 西路 南路 北路 中路 广场 大厦 公寓 花园 公园 家园 山庄 新城 新村 世家 国际 市场 超市 酒店 公司
 有限公司 集团 银行 医院 学校 学院 大学 中学 小学 幼儿园 公馆 号楼 号线 中心 大桥 附小 合作社
-人民法院 股份有限公司 有限责任公司
-省 市 区 县 镇 乡 村 路 街 巷 桥 苑 园 城 府 湾 郡 庭 湖 门
+一期 二期 三期 四期 人民法院 股份有限公司 有限责任公司
+省 市 区 县 镇 乡 村 路 街 巷 桥 苑 园 城 府 湾 郡 庭 湖 门 轩 阁
 """
 _SUFFIXES = """
 者 员 人 师 生 族 商 费 税 价 款 金 额 率 量 度 值 性 化 型 式 法 学 论 观 制 权 证 卡 单 表 号 码 期 日 感 味 声 病
@@ -93,9 +94,13 @@ class PhraseWords:
                 for codes in (spellings.first, spellings.last)
             )
             found |= ((first | last) & marks.FILLER > 0) * marks.HOLDS_FILLER
-            found |= (last & marks.ENDING > 0) * marks.ENDS_AS_A_NAME
+            place, long = last & marks.ENDING > 0, np.flatnonzero(spellings.chinese & (spellings.lengths >= 3))
+            place[long] |= (
+                np.array([self._marks.get(words[at][-2:], 0) for at in long.tolist()], int) & marks.ENDING > 0
+            )
+            found |= place * marks.ENDS_AS_A_NAME
             found |= (first & (marks.ENDING | marks.SUFFIX) > 0) * marks.STARTS_AS_A_SUFFIX
-            personal, place = first & marks.SURNAME > 0, last & marks.ENDING > 0
+            personal = first & marks.SURNAME > 0
             found |= (personal & (spellings.lengths == 3) | place & (spellings.lengths >= 3)) * marks.NAMELIKE
         return found
 

@@ -1,6 +1,7 @@
 """Choose each text's best phrases, skipping near-repeats, and spell them out.
 
-numba notices only changes to a kernel's own file. After changing what this one calls, delete `__pycache__`.
+numba notices only changes to a kernel's own file. After changing what this one or `grammar` calls, delete
+`__pycache__`.
 """
 
 import numpy as np

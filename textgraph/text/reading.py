@@ -5,11 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from textgraph.core.jit import inlined
-from textgraph.text.grammar import APART, ASIDE, BREAK, CLOSE, LOOSE, PREDICATE, TIGHT
+from textgraph.text.bonds import APART, ASIDE, BREAK, CLOSE, LOOSE, PREDICATE, TIGHT
 from textgraph.text.kinds import Kind
-from textgraph.text.marks import CHINESE, COMMON, FAMILIAR
+from textgraph.text.marks import CHINESE, COMMON, FAMILIAR, LONG
 
 _HEADS = Kind.NOUN, Kind.NAME, Kind.TERM, Kind.ALPHABETIC
+_NAMES = Kind.NAME, Kind.TERM, Kind.UNLISTED
+_MOST_WORDS = 3
 
 
 class Reading(NamedTuple):
@@ -33,13 +35,18 @@ def is_sound(text: Reading, first: int, last: int, words: int, weakest: int, all
     before, after, kind = text.bonds[first], text.bonds[last + 1], text.kinds[last]
     if max(before, after) >= CLOSE or weakest == APART or ASIDE in (text.parts[first], text.parts[last]):
         return False
-    if words == 1:  # but a very common verb says nothing alone
-        return not (first == last and text.parts[first] == PREDICATE and text.marks[first] & COMMON)
-    if all_known:
-        return bool(after == BREAK or (kind in _HEADS and (weakest > LOOSE or after < TIGHT)))
-    unfamiliar = text.marks[last] & (CHINESE | FAMILIAR) == CHINESE
-    if words > 2 or kind not in _HEADS or unfamiliar or (kind == Kind.NAME and weakest != CLOSE):
+    if first == last and text.parts[first] == PREDICATE:  # a very common verb says nothing alone
+        return not text.marks[first] & COMMON
+    if words == 1:  # a short word before a noun only qualifies it
+        return bool(first < last or text.marks[first] & LONG or after != TIGHT)
+    if kind == Kind.NAME and (text.kinds[first] not in _NAMES or text.marks[last] & COMMON):  # not 彻查北京
+        return False
+    if all_known and after == BREAK:
+        return True
+    sure = all_known or kind == Kind.NOUN or text.marks[last] & (CHINESE | FAMILIAR) != CHINESE
+    if kind not in _HEADS or words > _MOST_WORDS or not sure:
         return False
     if weakest == LOOSE:  # a verb with its whole object
-        return bool(text.parts[first] == PREDICATE and before <= APART and after == BREAK)
-    return bool(max(before, after) < TIGHT)  # a whole compound noun
+        whole = after < TIGHT if all_known else before <= APART and after == BREAK
+        return bool(words == 2 and text.parts[first] == PREDICATE and whole)
+    return bool(all_known or weakest == CLOSE or max(before, after) < TIGHT)  # a whole name or compound noun

@@ -11,7 +11,7 @@ from textgraph.text.normalisation import has_chinese
 from textgraph.text.tokens import JOINED, LINE_BREAK, SPACE
 from textgraph.text.userdict import ENTRY_MARK
 
-CHINESE, _BREAK, _BLANK, _LATIN, _DIGIT, _LETTER, _ACCENT, SIGN = range(1, 9)
+CHINESE, _BREAK, _BLANK, _LATIN, _DIGIT, _LETTER, _ACCENT, _SIGN = range(1, 9)
 _CLASSES = [
     "[\n\r\v\f\x85\u2028\u2029]",
     r"\s",
