@@ -70,7 +70,6 @@ def _reaches(one: _Token, other: _Token) -> bool:
 
 @inlined
 def _is_whole_name(kind: int, marks: int, part: int) -> bool:
-    """A name of two characters with no ending is as likely the start of a longer one."""
-    complete = marks & (mark.ENDS_AS_A_NAME | mark.LONG) and not marks & (mark.ENDING | mark.LONE)
-    complete = complete and marks & (mark.FAMILIAR | mark.NAMELIKE | mark.ENDS_AS_A_NAME)
-    return bool(part == NAME or (kind == Kind.NAME and complete))
+    """A name of two characters is as likely the start of a longer one."""
+    sure = marks & (mark.FAMILIAR | mark.NAMELIKE | mark.ENDS_AS_A_NAME)
+    return bool(part == NAME or (kind == Kind.NAME and marks & (mark.LONG | mark.ENDING) == mark.LONG and sure))

@@ -113,8 +113,8 @@ def _bind_names(
                 first += 1  # 影响/广厦/新村
         if first < last:
             bonds[first + 1 : last + 1], parts[first : last + 1] = BOUND, NAME
-            if _lacks_its_start(first, last, marks, adjacent, parts):
-                parts[first] = STRAY
+        if (first < last or ending) and parts[first] and _lacks_its_start(first, last, marks, adjacent, parts):
+            parts[first] = STRAY
 
 
 @inlined

@@ -3,7 +3,7 @@
 (
     CHINESE,
     LONE,  # of one character
-    LONG,  # of three or more
+    LONG,  # of three or more, or a letter and a Chinese one: A区
     FAMILIAR,  # common in the dictionary or in the corpus, and so surely a word
     COMMON,  # very much so, in the dictionary
     FILLER,

@@ -49,7 +49,7 @@ wouldn't couldn't shouldn't hasn't haven't hadn't
 """
 _ENDINGS = """
 小区 社区 街道 大道 东路 西路 南路 北路 中路 广场 大厦 公寓 花园 公园 家园 山庄 新城 新村 世家 国际 市场 超市 酒店 公司
-有限公司 集团 银行 医院 学校 学院 大学 中学 小学 幼儿园 公馆 号楼 号线 中心 大桥 附小 合作社
+有限公司 集团 控股 银行 医院 学校 学院 大学 中学 小学 幼儿园 公馆 号楼 号线 中心 大桥 附小 合作社
 一期 二期 三期 四期 人民法院 股份有限公司 有限责任公司
 省 市 区 县 镇 乡 村 路 街 巷 桥 苑 园 城 府 湾 郡 庭 湖 门 轩 阁
 """
@@ -87,7 +87,7 @@ class PhraseWords:
         words, spellings = tokens.words, tokens.spellings
         found = np.fromiter(map(self._marks.get, words, repeat(0)), np.int32, len(words))
         found |= spellings.chinese * marks.CHINESE | (spellings.lengths == 1) * marks.LONE
-        found |= (spellings.lengths >= 3) * marks.LONG
+        found |= ((spellings.lengths >= 3) | spellings.chinese & (spellings.first < 0x80)) * marks.LONG
         if spellings.chinese.any():
             first, last = (
                 self._character_marks.take(codes.view(np.int64), mode="clip")
