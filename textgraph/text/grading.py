@@ -29,6 +29,8 @@ def _grade(left: _Token, right: _Token) -> int:
         return CLOSE if goes_on and left_part != NAME and not left_marks & mark.ENDS_AS_A_NAME else APART
     if hangs or _reaches(left, right) or (left_kind == Kind.NUMBER and _reaches(right, left)):
         return CLOSE
+    if left_kind == Kind.NAME and left_marks & mark.ENDS_AS_A_NAME:  # before a solid word: 东门/垃圾桶
+        return APART
     slight = not own & mark.LONG if left_marks & mark.LONE else not left_marks & (mark.COMMON | mark.LONG)
     if slight and _is_nominal(left_kind, left_part) and part >= NOUN and own & mark.ENDS_AS_A_NAME:
         return CLOSE  # 恒基/凯旋门, 青/山镇

@@ -14,6 +14,7 @@ from textgraph.text.tokens import JOINED, LINE_BREAK, SPACE
 
 _NEGATION_REACH = 4  # "not a very good"
 _NAME_REACH = 4  # tokens before an ending
+_JOINT_REACH = 6  # characters before an ending, where one name takes in another
 _TITLE_REACH = 6  # tokens between quotation marks
 
 
@@ -42,7 +43,7 @@ def read_grammar(
             bonds[at] = LOOSE
     if finds_names:
         _bind_characters(kinds, marks, adjacent, bonds, parts)
-        _bind_names(kinds, marks, adjacent, bonds, parts)
+        _bind_names(kinds, marks, adjacent, bonds, parts, starts)
         _bind_titles(gaps, marks, adjacent, bonds, parts)
         grade_bonds(kinds, marks, bonds, parts)
     _bind_signs(kinds, gaps, marks, bonds, parts)
@@ -93,7 +94,7 @@ def _bind_characters(
 
 @inlined
 def _bind_names(
-    kinds: np.ndarray, marks: np.ndarray, adjacent: np.ndarray, bonds: np.ndarray, parts: np.ndarray
+    kinds: np.ndarray, marks: np.ndarray, adjacent: np.ndarray, bonds: np.ndarray, parts: np.ndarray, starts: np.ndarray
 ) -> None:
     """A name runs back from its ending (才子/佳/郡, 5/号楼)."""
     for last in range(1, len(kinds)):
@@ -101,13 +102,7 @@ def _bind_names(
         if ending and _follows_digits(last, kinds, marks, adjacent):
             first -= 1
         elif ending or (parts[last] and _may_end_a_name(kinds[last], marks[last])):
-            while bonds[first] >= CLOSE or (bonds[first] and last - first < _NAME_REACH):
-                kind, own, part = kinds[first - 1], marks[first - 1], parts[first - 1]
-                numeral = kind == Kind.NUMBER and not own & mark.LONE  # 五一/大道
-                nominal = part in (STRAY, NOUN, NAME) or kind == Kind.ADJECTIVE or numeral or not own & mark.FAMILIAR
-                another = part == NAME or own & mark.ENDING or (own & mark.ENDS_AS_A_NAME and kind == Kind.NAME)
-                if bonds[first] < CLOSE and (not nominal or (another and (first < last or not ending))):
-                    break
+            while bonds[first] >= CLOSE or _takes_in(first - 1, last, kinds, marks, bonds, parts, starts):
                 first -= 1
             while first + 1 < last and kinds[first] == Kind.VERBAL_NOUN and marks[first] & mark.COMMON:
                 first += 1  # 影响/广厦/新村
@@ -115,6 +110,25 @@ def _bind_names(
             bonds[first + 1 : last + 1], parts[first : last + 1] = BOUND, NAME
         if (first < last or ending) and parts[first] and _lacks_its_start(first, last, marks, adjacent, parts):
             parts[first] = STRAY
+
+
+@inlined
+def _takes_in(
+    at: int, last: int, kinds: np.ndarray, marks: np.ndarray, bonds: np.ndarray, parts: np.ndarray, starts: np.ndarray
+) -> bool:
+    """Whether the name that ends at `last` reaches back to a token. An address before it is a name of its own."""
+    if not bonds[at + 1] or last - at > _NAME_REACH:
+        return False
+    kind, own, part, closing = kinds[at], marks[at], parts[at], at + 1 == last and marks[last] & mark.ENDING
+    if not closing and (part == NAME or own & mark.ENDING or (own & mark.ENDS_AS_A_NAME and kind == Kind.NAME)):
+        while bonds[at] >= CLOSE:
+            at -= 1
+        return bool(not own & mark.ENDS_AS_AN_ADDRESS and starts[last] - starts[at] <= _JOINT_REACH)
+    after_a_name = bonds[at] and kinds[at - 1] in (Kind.NAME, Kind.UNLISTED) and not marks[at - 1] & mark.LONG
+    if kind == Kind.VERB and closing and after_a_name:  # 合丰/安置/小区
+        return True
+    numeral = kind == Kind.NUMBER and not own & mark.LONE  # 五一/大道
+    return part in (STRAY, NOUN, NAME) or kind == Kind.ADJECTIVE or numeral or not own & mark.FAMILIAR
 
 
 @inlined

@@ -12,6 +12,7 @@
     SUFFIX,
     HOLDS_FILLER,  # its first or last character is one
     ENDS_AS_A_NAME,  # its last character is an ending, or its last two are
+    ENDS_AS_AN_ADDRESS,  # as a district or a road does
     STARTS_AS_A_SUFFIX,  # or as an ending
     SURNAME,
     NAMELIKE,  # a surname and two more characters, or two or more and an ending
@@ -21,4 +22,4 @@
     MARKUP_SIGN,  # all markup has one
     FULL_STOP,
     LEAD_IN,  # a term often follows it
-) = (1 << bit for bit in range(20))
+) = (1 << bit for bit in range(21))

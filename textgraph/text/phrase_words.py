@@ -63,6 +63,7 @@ _SURNAMES = (
     "廖贾夏韦傅邹孟熊秦邱尹薛闫段雷侯史陶黎贺顾毛郝龚邵钱严覃戴莫孔汤"
 )
 _SIGNS = {
+    marks.ENDS_AS_AN_ADDRESS: "省市区县镇乡村路街道线",
     marks.CONNECTOR: "-.&",
     marks.OPENING_QUOTE: '《“"「',
     marks.CLOSING_QUOTE: '》”"」',
@@ -98,7 +99,7 @@ class PhraseWords:
             place[long] |= (
                 np.array([self._marks.get(words[at][-2:], 0) for at in long.tolist()], int) & marks.ENDING > 0
             )
-            found |= place * marks.ENDS_AS_A_NAME
+            found |= place * marks.ENDS_AS_A_NAME | last & marks.ENDS_AS_AN_ADDRESS
             found |= (first & (marks.ENDING | marks.SUFFIX) > 0) * marks.STARTS_AS_A_SUFFIX
             personal = first & marks.SURNAME > 0
             found |= (personal & (spellings.lengths == 3) | place & (spellings.lengths >= 3)) * marks.NAMELIKE
