@@ -85,7 +85,7 @@ def main() -> None:
 
     report = {
         "rows": len(texts),
-        "distinct_rows": len(set(texts)),  # textgraph cuts a repeated clause once, so repeats favour it
+        "distinct_rows": len(set(texts)),  # textgraph learns names from each text once, so repeats favour it
         "seconds": {name: round(value, 2) for name, value in times.items()},
         "times_faster": round(times["jieba-textrank"] / times["textgraph"], 1),
         "f1_at_5": scores,

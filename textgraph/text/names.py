@@ -122,7 +122,7 @@ def _longest(
             if (whole or inside) and table[slot_of(names, table, key)] >= 0:
                 # A set phrase is of its last word's kind, but stray characters make a name.
                 named = stray or not whole or (kinds[last] < Kind.ADVERB and kinds[token] + kinds[last] > 0)
-                found = last, at + 1, np.int64(Kind.NAME.value if named else kinds[last])
+                found = last, at + 1, int(Kind.NAME.value if named else kinds[last])
         if table[slot_of(names, table, ~key)] < 0:
             break
         hanging = not chinese or end - start == 1
