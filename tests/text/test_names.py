@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ ENGLISH = ["crystal reports crash", "export from crystal reports", "crystal repo
 
 
 def learnt(texts):
-    return Tokenizer().with_names(Tokenizer()(texts))
+    return Tokenizer().with_names(texts)
 
 
 @pytest.mark.parametrize(
@@ -21,6 +22,9 @@ def learnt(texts):
         (ESTATE, "我在魅力之城", ["我", "在", "魅力之城"]),
         (ESTATE, "魅力\n之城", ["魅力", "之", "城"]),
         (DISTRICT, "A7县星沙", ["a7县", "星沙"]),
+        (ESTATE, "魅力之城楼板", ["魅力之城", "楼", "板"]),
+        (ENGLISH, "crystal, reports", ["crystal", ",", "reports"]),
+        (ENGLISH, "crystal reportsx", ["crystal", "reportsx"]),
         (ENGLISH, "Crystal  Reports fails", ["crystal reports", "fails"]),
     ],
 )
@@ -46,6 +50,11 @@ def test_one_text_its_repeats_and_two_texts_teach_nothing(texts):
     assert not learnt(texts).names
 
 
+def test_the_users_dictionary_comes_first(rows_of):
+    tokenizer = Tokenizer(userdict=[("魅力", "")])
+    assert rows_of(replace(tokenizer, names=learnt(ESTATE).names)(["魅力之城"]))[0][0] == "魅力"
+
+
 def test_words_that_mostly_stand_apart_stay_apart():
     assert not learnt([*ENGLISH, *(f"crystal {n}, {n} reports" for n in range(5))]).names
 
@@ -57,7 +66,7 @@ def test_joining_loses_no_character_and_no_row_depends_on_another(messy_texts, r
     tokens = tokenizer(texts)
     assert len(tokens.ids) < len(plain.ids)
     assert ["".join(row).replace(" ", "") for row in rows_of(tokens)] == list(map("".join, rows_of(plain)))
-    assert_same(tokenizer.join_names(pickle.loads(pickle.dumps(plain))), tokens)
+    assert_same(pickle.loads(pickle.dumps(tokenizer))(texts), tokens)
     save(tokenizer, tmp_path / "tokenizer")
     loaded = load(tmp_path / "tokenizer", Tokenizer)
     assert_same(tokens.concatenate(loaded([text]) for text in texts), tokens)
