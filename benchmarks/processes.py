@@ -7,20 +7,25 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
-from typing import Any
+from typing import Any, NamedTuple
 
 TEXTGRAPH = sys.executable, "-m", "textgraph"
 
 
-def timed(*command: object) -> tuple[float, float]:
-    """Return a command's wall seconds and peak megabytes. The peak is never below this process's own."""
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float  # at the peak, which is never below this process's own
+    cpu_seconds: float
+
+
+def timed(*command: object) -> Cost:
     start = time.perf_counter()
     process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
     errors = process.stderr.read() if process.stderr else ""
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{command} failed:\n{errors[-2000:]}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
 
 
 def apart(function: Callable[..., Any], *arguments: Any) -> Any:

@@ -49,8 +49,8 @@ def inspect(workdir: Path) -> dict[str, float]:
 
 
 def measure(step: str, *arguments: object, workdir: Path) -> dict[str, float]:
-    seconds, megabytes = timed(*TEXTGRAPH, step, *arguments, "--workdir", workdir)
-    return {f"{step}_s": round(seconds, 1), f"{step}_mb": round(megabytes)}
+    seconds, megabytes, cpu = timed(*TEXTGRAPH, step, *arguments, "--workdir", workdir)
+    return {f"{step}_s": round(seconds, 1), f"{step}_cpu_s": round(cpu, 1), f"{step}_mb": round(megabytes)}
 
 
 def main() -> None:

@@ -61,7 +61,7 @@ def main() -> None:
                     if ours
                     else (*peer, "classify", new, saved)
                 )
-                figures[f"classify_{count}_s"], figures[f"classify_{count}_mb"] = timed(*command, output)
+                figures[f"classify_{count}_s"], figures[f"classify_{count}_mb"] = timed(*command, output)[:2]
             rounded = {name: round(figure, 2) for name, figure in figures.items()}
             print(json.dumps({"set": options.corpus.name, "system": system, **rounded}), flush=True)
 

@@ -5,12 +5,12 @@ from scipy.sparse import random_array
 from textgraph.core.linalg import floats, product, row_dots
 
 
-@pytest.mark.parametrize("dtype", [np.float32, np.float16, np.int16])
+@pytest.mark.parametrize("dtype", [np.float32, np.float16, np.int8])
 @pytest.mark.parametrize("width", [1, 7, 40])
 def test_a_product_is_scipys_and_the_same_for_a_row_alone(dtype, width):
     random = np.random.default_rng(width)
     matrix = random_array((60, 30), density=0.2, rng=random, format="csr", dtype=np.float32)
-    table = random.normal(0, 100, (30, width)).astype(dtype)
+    table = random.uniform(-127, 127, (30, width)).astype(dtype)
     found = product(matrix, table)
     np.testing.assert_allclose(found, matrix @ table.astype(float), atol=1e-3)
     np.testing.assert_array_equal(np.vstack([product(matrix[[row]], table) for row in range(60)]), found)

@@ -9,6 +9,7 @@ from textgraph.core.recipe import load_recipe
 from textgraph.core.run import Run
 from textgraph.features import contrastive, word2vec
 from textgraph.features.lsa import latent_table
+from textgraph.features.projection import Projection
 from textgraph.pipeline.train import prepare
 from textgraph.text import Tokenizer
 
@@ -46,3 +47,13 @@ def test_word2vec_reads_past_ten_thousand_words():
     first, second = (sorted(set(topical([number], words=3, own=40, shared=0)[0].split())) for number in (0, 1))
     vectors = word2vec.word_vectors(Tokenizer()([f"{filler} {tail}"]), first + second, word2vec.Settings(passes=3), 0)
     assert vectors[0] @ vectors[1] > 0.5 > vectors[0] @ vectors[3]
+
+
+def test_a_projection_in_bytes_is_true_to_its_table_however_its_rows_differ_in_size():
+    random = np.random.default_rng(0)
+    table = (random.normal(size=(700, 16)) * np.geomspace(1e-4, 10, 700)[:, None]).astype(np.float32)
+    table[0] = 0
+    rows = csr_array(np.eye(700, dtype=np.float32)[1:] + np.eye(700, dtype=np.float32)[:-1])
+    exact, projection = normalize(rows @ table), Projection.fit("tfidf", table, rows)
+    assert projection.table.dtype == np.int8
+    np.testing.assert_allclose(projection(rows), normalize(exact - exact.mean(0)), atol=0.01)

@@ -48,6 +48,17 @@ def test_values_come_back(tmp_path_factory, value):
     assert held["value"] == value and held["strided"].tolist() == [[0, 3], [1, 4], [2, 5]]
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_rows_that_mostly_repeat_one_value_come_back_exactly_from_little_room(tmp_path, seed):
+    random = np.random.default_rng(seed)
+    peaks = random.integers(5, size=(300, 500)) * (random.random((300, 500)) < 0.05)
+    matrix = (random.integers(-3, 2, (300, 1)) + peaks).astype(np.float32)  # some peaks are 0
+    matrix[7], matrix[8, 9], matrix[9, :2] = random.normal(size=500), np.nan, (np.inf, -np.inf)
+    files.save(Alias(matrix), path := tmp_path / "floored.safetensors")
+    np.testing.assert_array_equal(files.load(path, Alias).origin, matrix, strict=True)
+    assert path.stat().st_size < matrix.nbytes / 8
+
+
 def test_every_cut_and_every_changed_byte_is_refused_or_harmless(saved):
     whole = saved.read_bytes()
     for at in range(0, len(whole), 3):

@@ -27,15 +27,18 @@ def _halves() -> np.ndarray:
 
 @kernel
 def _looked_up(table: np.ndarray, places: np.ndarray) -> np.ndarray:
-    return table[places]
+    found = np.empty(len(places), table.dtype)
+    for at in range(len(places)):
+        found[at] = table[np.uint32(places[at])]
+    return found
 
 
 def product(matrix: csr_array, values: np.ndarray) -> np.ndarray:
-    """matrix @ values. A table of int16 is read as it is, since the time goes in fetching it from memory."""
+    """matrix @ values. A table of int8 is read as it is, since the time goes in fetching it from memory."""
     if values.ndim != 2 or len(values) != matrix.shape[1]:
         raise ValueError(f"cannot multiply {matrix.shape} by {values.shape}")
     out = np.zeros((matrix.shape[0], values.shape[1]), np.float32)
-    values = np.ascontiguousarray(values, np.int16 if values.dtype == np.int16 else np.float32)
+    values = np.ascontiguousarray(values, np.int8 if values.dtype == np.int8 else np.float32)
     arrays = matrix.indptr, matrix.indices, floats(matrix.data), values, out
     in_threads(lambda rows: gather(rows.start, rows.stop, *arrays), spans(len(out), _ROWS_A_TASK))
     return out
@@ -82,6 +85,12 @@ def each_entry(matrix: csr_array, of_rows: np.ndarray) -> np.ndarray:
     return np.repeat(of_rows, np.diff(matrix.indptr), axis=0)
 
 
+def scaled_columns(matrix: csr_array, scales: np.ndarray) -> csr_array:
+    if len(scales) != matrix.shape[1]:
+        raise ValueError(f"cannot scale {matrix.shape} by {scales.shape}")
+    return with_data(matrix, matrix.data * _looked_up(scales, matrix.indices))
+
+
 def squared_lengths(matrix: Matrix) -> np.ndarray:
     if isinstance(matrix, csr_array):
         return with_data(matrix, matrix.data**2).sum(1)
@@ -97,8 +106,9 @@ def unit_rows(matrix: Matrix) -> Matrix:
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
-    powers = np.exp(logits - logits.max(1, keepdims=True))
-    return powers / powers.sum(1, keepdims=True)
+    powers = np.subtract(logits, logits.max(1, keepdims=True), dtype=np.result_type(logits, np.float32))
+    powers /= np.exp(powers, out=powers).sum(1, keepdims=True)
+    return powers
 
 
 def probabilities(logits: np.ndarray, multi: bool) -> np.ndarray:
@@ -106,12 +116,12 @@ def probabilities(logits: np.ndarray, multi: bool) -> np.ndarray:
     return 0.5 + 0.5 * np.tanh(logits / 2) if multi else softmax(logits)
 
 
-def log_losses(logits: np.ndarray, targets: np.ndarray, multi: bool) -> np.ndarray:
-    """Each row's cross-entropy under those probabilities."""
+def log_losses(logits: np.ndarray, targets: np.ndarray, multi: bool, chances: np.ndarray | None = None) -> np.ndarray:
+    """Each row's cross-entropy under those probabilities, which are `chances` if the caller has them."""
     if multi:
         return (np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits))) - targets * logits).sum(1)
-    shifted = logits - logits.max(1, keepdims=True)
-    return np.log(np.exp(shifted).sum(1)) - (targets * shifted).sum(1)
+    likeliest = (softmax(logits) if chances is None else chances).max(1)
+    return logits.max(1) * targets.sum(1) - np.einsum("ij,ij->i", targets, logits) - np.log(likeliest)
 
 
 @inlined

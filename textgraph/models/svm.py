@@ -12,10 +12,11 @@ from scipy.sparse import csr_array, vstack
 from textgraph.core.jit import kernel
 from textgraph.core.linalg import add_scaled, dot, floats, product, row_dots, squared_lengths, with_data
 from textgraph.core.nodes import Matrix, Nodes
+from textgraph.core.tails import MANY_CLASSES
 
-_MANY_CLASSES = 200  # past this, most classes have nothing to do with any one row or term
-_LEAST_CHANGE = 0.015  # in a row's score, that is then worth a step
+_LEAST_CHANGE = 0.015  # in a row's score, that is worth a step when there are many classes
 _WEIGHTS_A_TERM = 24  # on average, that are then kept
+_MOST_WEIGHTS = 10_000_000  # this many are pruned even with half as many classes
 _USAGE_POWER, _SAMPLED_TERMS = 0.25, 2_000
 _LANES = 12  # classes that a vectorised loop steps in the time of one picked out
 
@@ -103,7 +104,7 @@ class DesignMatrix:
             np.full(len(sample_weight), samples.hinge),
         )
         duals, random = np.zeros(sample_weight.shape, np.float32), np.random.default_rng(seed)
-        least_change, gains = _LEAST_CHANGE * (classes > _MANY_CLASSES), list[float]()
+        least_change, gains = _LEAST_CHANGE * (classes > MANY_CLASSES), list[float]()
         while len(gains) < passes and (not gains or gains[-1] > tolerance * gains[0]):
             gains.append(_descend(design, training, random.permutation(len(duals)), least_change, duals, terms, dense))
         blocks = zip(self.scales.items(), np.split(dense, self.bounds[1:], axis=1), strict=False)
@@ -113,16 +114,32 @@ class DesignMatrix:
     def pruned(self, reader: LinearScores) -> LinearScores:
         """With many classes, a term says something of only a few. Keep the weights that move the scores most."""
         weights = reader.term_weights
-        if weights.shape[1] <= _MANY_CLASSES or not len(weights):
+        if weights.shape[1] <= (MANY_CLASSES if weights.size < _MOST_WEIGHTS else MANY_CLASSES // 2) or not len(
+            weights
+        ):
             return reader
         usage = floats(np.bincount(self.sparse.indices, self.sparse.data**2, len(weights)) ** _USAGE_POWER)[:, None]
         sample = slice(None, None, 1 + len(weights) // _SAMPLED_TERMS)
         least = np.quantile(np.abs(weights[sample]) * usage[sample], 1 - _WEIGHTS_A_TERM / weights.shape[1])
-        bounds = least / np.maximum(usage, np.float32(1e-6))
-        kept = np.flatnonzero((weights > bounds) | (weights < -bounds))
-        terms, classes = np.divmod(kept, weights.shape[1])
-        places = terms.astype(np.int32), classes.astype(np.int32)
-        return replace(reader, term_weights=csr_array((weights.ravel()[kept], places), weights.shape))
+        kept = _beyond(floats(weights), floats(least / np.maximum(usage[:, 0], 1e-6)))
+        return replace(reader, term_weights=csr_array(kept, weights.shape))
+
+
+@kernel
+def _beyond(weights: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The CSR arrays of the weights that are larger than their rows' bounds."""
+    indptr = np.zeros(len(weights) + 1, np.int32)
+    for term in range(len(weights)):
+        count = 0
+        for label in range(weights.shape[1]):
+            count += abs(weights[term, label]) > bounds[term]
+        indptr[term + 1] = indptr[term] + count
+    data, classes, at = np.empty(indptr[-1], np.float32), np.empty(indptr[-1], np.int32), 0
+    for term in range(len(weights)):
+        for label in range(weights.shape[1]):
+            if abs(weights[term, label]) > bounds[term]:
+                data[at], classes[at], at = weights[term, label], label, at + 1
+    return data, classes, indptr
 
 
 def _sparse_product(rows: csr_array, weights: csr_array) -> np.ndarray:

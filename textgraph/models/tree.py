@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from textgraph.core.labels import LabelSpace, lineage
 from textgraph.core.nodes import Nodes, Supervision
@@ -32,7 +33,7 @@ def levels_of(space: LabelSpace) -> list[tuple[list[str], np.ndarray]]:
 
 def projected(labels: Supervision, columns: np.ndarray) -> Supervision:
     """The labels in other classes, given classes x those. A row that has none of them is unlabelled."""
-    targets = labels.targets @ columns
+    targets = (csr_array(labels.targets) @ csr_array(columns)).toarray()
     return replace(labels, targets=targets, known=labels.known[targets[labels.known].any(1)], class_names=None)
 
 
@@ -57,7 +58,6 @@ class TreeScorer(Scorer):
 def fit_tree(recipe: Recipe, corpus: Nodes, labels: Supervision, space: LabelSpace, run: Run) -> Fitted:
     """A label that stops early teaches the levels that it reaches, and is unlabelled below them."""
     from scipy.optimize import minimize_scalar
-    from scipy.special import log_softmax
 
     leaves = leaves_of(space)
     columns, names = np.eye(len(space), dtype=bool)[:, leaves], labels.class_names and labels.class_names.take(leaves)
@@ -81,10 +81,14 @@ def fit_tree(recipe: Recipe, corpus: Nodes, labels: Supervision, space: LabelSpa
 
     def loss(weight: float) -> float:
         logits = weighted(weight).combined(held_out)
-        surprise = min(
-            -log_softmax(scale * logits, 1)[labels.targets[rows]].sum() for scale in np.geomspace(0.4, 1.5, 20)
-        )
-        return float(surprise + ((weight - _USUAL_WEIGHT) / _WEIGHT_SPREAD) ** 2 / 2)
+        logits -= logits.max(1, keepdims=True)
+        true = logits[labels.targets[rows]].sum(dtype=np.float64)
+
+        def surprise(scale: float) -> float:
+            return float(np.log(np.exp(float(scale) * logits).sum(1)).sum(dtype=np.float64) - scale * true)
+
+        least = minimize_scalar(surprise, bounds=(0.4, 1.5), method="bounded", options={"xatol": 0.01}).fun
+        return float(least + ((weight - _USUAL_WEIGHT) / _WEIGHT_SPREAD) ** 2 / 2)
 
     scorer = weighted(minimize_scalar(loss, bounds=(0.01, 1), method="bounded", options={"xatol": 0.02}).x)
     alone, depth = TreeScorer({}, dict([next(iter(spreads.items()))])), str(space.depth)

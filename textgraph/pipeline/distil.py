@@ -48,7 +48,8 @@ def distilled(build: Build, model: Model, run: Run) -> Model:
         parts.append((Nodes({"tfidf": tfidf(tokenizer(texts[rows]))}), np.arange(len(nodes))))
     targets = np.vstack(answers, dtype=np.float32)
     samples = Samples(np.arange(len(targets)), targets - targets.mean(0), _COST, hinge=False)
-    student = DesignMatrix(parts, "tfidf", {}, bias=0.3).fit(samples, 0, _PASSES, run.seed)
+    design = DesignMatrix(parts, "tfidf", {}, bias=0.3)
+    student = design.fit(samples, 0, _PASSES, run.seed)
     bias = student.bias + targets.mean(0)
     classes = replace(student, term_weights=student.term_weights[:, :-1].copy(), bias=bias[:-1] + 0.5)
     novelty_reader = replace(student, term_weights=student.term_weights[:, -1:].copy(), bias=bias[-1:])
@@ -66,7 +67,7 @@ def distilled(build: Build, model: Model, run: Run) -> Model:
         uses_links=False,
         hubs=np.arange(0),
         shared_values=None,
-        scorer=Linear(classes, sharpness=1),
+        scorer=Linear(design.pruned(classes), sharpness=1),
         review=replace(model.review, **norms),
         levels={depth: replace(policy, **norms) for depth, policy in model.levels.items()},
         columns=replace(model.columns, links=(), link_separators=()),

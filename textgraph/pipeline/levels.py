@@ -38,15 +38,15 @@ def fit_levels(
 
 
 def backed_off(
-    space: LabelSpace,
+    levels: list[tuple[list[str], np.ndarray]],
     policies: dict[str, ReviewPolicy],
     decisions: Decisions,
     novelty: np.ndarray,
     familiarity: np.ndarray,
 ) -> np.ndarray:
-    """Each row's deepest ancestor that is sure enough, or ""."""
+    """Each row's deepest ancestor that is sure enough, or "". `levels` is from `levels_of`."""
     safe = np.full(len(novelty), "", object)
-    for depth, (names, under) in enumerate(levels_of(space), 1):
+    for depth, (names, under) in enumerate(levels, 1):
         if policy := policies.get(str(depth)):
             nodes, chances = at_level(decisions, under)
             sure = (policy.confidence(chances, novelty, familiarity) >= policy.threshold) & (

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textgraph.core.labels import SEVERAL, LabelSpace, RowLabels
+from textgraph.core.tails import flat_logits
 from textgraph.corpus import Columns
 from textgraph.graphs import Linker
 from textgraph.graphs.links import without_senders
@@ -18,6 +19,7 @@ from textgraph.models.base import Scorer
 from textgraph.models.calibration import Calibration
 from textgraph.models.novelty.detector import NoveltyDetector
 from textgraph.models.review import ReviewPolicy
+from textgraph.models.tree import levels_of
 from textgraph.pipeline.levels import backed_off
 from textgraph.pipeline.stages import Featurised, Stages
 from textgraph.text.identifiers import pseudonym
@@ -78,6 +80,11 @@ class Record:
     novelty: np.ndarray  # each row's chance of being in no known class, were it a new text
     familiarity: np.ndarray  # likewise
 
+    def flatten_tails(self, calibration: Calibration) -> None:
+        for name in "logits", "held_out_logits", "baseline_logits":
+            flat = flat_logits(getattr(self, name), calibration.multi, calibration.scale, calibration.shift)
+            setattr(self, name, flat)
+
 
 @dataclass
 class Model:
@@ -134,7 +141,7 @@ class Model:
         )
         labels, safe = self.space.cells(chosen), []
         if self.space.depth > 1:
-            ancestors = backed_off(self.space, self.levels, decisions, novelty, familiarity)
+            ancestors = backed_off(self._tree, self.levels, decisions, novelty, familiarity)
             safe = [
                 ancestor if reason else label for label, ancestor, reason in zip(labels, ancestors, review, strict=True)
             ]
@@ -163,6 +170,10 @@ class Model:
     def position(self, row_id: str) -> int | None:
         """The corpus row that has an id."""
         return self._positions[row_id] if row_id in self._positions else self._positions.get(pseudonym(row_id))
+
+    @cached_property
+    def _tree(self) -> list[tuple[list[str], np.ndarray]]:
+        return levels_of(self.space)
 
     @cached_property
     def _positions(self) -> dict[str, int]:

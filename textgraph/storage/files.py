@@ -13,12 +13,14 @@ from scipy.sparse import csr_array
 
 from textgraph.core.atomic import replacing
 from textgraph.core.errors import TextGraphError
+from textgraph.core.tails import MANY_CLASSES
 from textgraph.storage import schema
 from textgraph.storage.migrations import FORMAT_VERSION, migrate
 from textgraph.storage.schema import Stored
 
 T = TypeVar("T")
 _DAMAGE = SafetensorError, ValueError, LookupError, TypeError, AttributeError, RecursionError
+_NARROW, _SAMPLED_ROWS = 2**12, 100  # columns that hold any number of classes; rows that show what a matrix is like
 
 
 def save(value: object, path: Path) -> str:
@@ -105,16 +107,28 @@ def _bytes_of(array: np.ndarray) -> memoryview:
     return array.reshape(-1).view(np.uint8).data
 
 
+def _is_floored(array: np.ndarray) -> bool:
+    """Whether it is a wide matrix that mostly repeats each row's least value, as flattened tails do."""
+    if array.ndim != 2 or array.dtype.kind != "f" or not len(array) or not MANY_CLASSES < array.shape[1] <= _NARROW:
+        return False
+    sample = array[:: 1 + len(array) // _SAMPLED_ROWS]
+    return bool((sample == sample.min(1, keepdims=True)).mean() > 0.5)
+
+
 def _encode(value: Any, arrays: dict[int, tuple[str, np.ndarray]]) -> Any:
     """Return a JSON tree in which every container is a one-key object that names its kind."""
 
     def inner(part: Any) -> Any:
         return _encode(part, arrays)
 
-    if isinstance(value, np.ndarray):  # one that two stages share is written once
-        return {"array": arrays.setdefault(id(value), (str(len(arrays)), value))[0]}
+    if isinstance(value, np.ndarray):
+        if _is_floored(value):
+            floors, rest = value.min(1), value != value.min(1, keepdims=True)
+            return {"floored": [inner(floors), inner(csr_array((value[rest], rest.nonzero()), value.shape))]}
+        return {"array": arrays.setdefault(id(value), (str(len(arrays)), value))[0]}  # a shared one is written once
     if isinstance(value, csr_array):
-        return {"csr": [inner(value.data), inner(value.indices), inner(value.indptr), *map(int, value.shape)]}
+        indices = value.indices.astype(np.uint16) if value.shape[1] <= _NARROW else value.indices
+        return {"csr": [inner(value.data), inner(indices), inner(value.indptr), *map(int, value.shape)]}
     if kind := schema.kind_of(type(value)):
         return {"object": [kind, {key: inner(part) for key, part in schema.fields_of(value, kind).items()}]}
     if isinstance(value, list) and value and all(isinstance(part, str) for part in value):
@@ -140,6 +154,13 @@ def _decode(tree: Any, array: Callable[[str], np.ndarray]) -> Any:
             if (np.diff(matrix.indptr) < 0).any():  # which SciPy lets pass when there are no entries
                 raise ValueError("a matrix's rows overlap")
             return matrix
+        case {"floored": [floors, rest]}:
+            floors, rest = inner(floors), inner(rest).tocoo()
+            if floors.shape != rest.shape[:1] or rest.shape[1] > _NARROW:
+                raise ValueError("a matrix's parts do not fit")
+            dense = np.repeat(floors[:, None], rest.shape[1], axis=1)
+            dense[rest.coords] = rest.data
+            return dense
         case {"strings": [joined, offsets]}:
             text = inner(joined).tobytes().decode("utf-8", "surrogatepass")
             return [text[start:end] for start, end in pairwise(inner(offsets).tolist())]

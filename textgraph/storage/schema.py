@@ -45,7 +45,7 @@ SCHEMA = {
     "featuriser": ("features.featuriser:Featuriser", "vocabulary tfidf projections"),
     "vocabulary": ("features.words:Vocabulary", "words idf"),
     "tfidf": ("features.tfidf:Tfidf", "terms whole counts rows fewest_rows word_share"),
-    "projection": ("features.projection:Projection", "source table centre"),
+    "projection": ("features.projection:Projection", "source table scales centre"),
     "encoder": ("features.encoder:Encoder", "name revision digest prefix whole_words centre whitening"),
     "alias": ("graphs.base:Alias", "origin"),
     "similar-rows": ("graphs.similar:SimilarRows", "source neighbours index"),

@@ -6,15 +6,18 @@ import numpy as np
 from scipy.sparse import block_diag, csr_array
 
 from textgraph.core.jit import spans
-from textgraph.core.linalg import each_entry, probabilities
+from textgraph.core.linalg import each_entry, floats, probabilities
 from textgraph.core.nodes import Nodes, Supervision
+from textgraph.core.ragged import offsets_of
+from textgraph.core.tails import flat_chances
 from textgraph.models.dgat.centroids import Centroids
 from textgraph.models.dgat.fusion import Evidence, Fusion, certainty_of
 from textgraph.models.dgat.scorer import LinkedTopics
 from textgraph.models.folds import Fold
 from textgraph.models.svm import LinearScores
 
-_BLOCK_ROWS = 8_000
+_BLOCK_ROWS, _BLOCK_SCORES = 8_000, 500_000
+_HALF_PRECISION_SCORES = 2_000_000  # rows x classes, past which every fold's are much of the memory
 
 
 @dataclass
@@ -26,11 +29,12 @@ class FoldState:
     beliefs: np.ndarray = field(init=False)
 
     def adopt(self, name: str, reader: LinearScores | Centroids, corpus: Nodes) -> None:
-        self.readers[name], self.scores[name] = reader, reader(corpus)
+        self.readers[name], scores = reader, reader(corpus)
+        self.scores[name] = scores.astype(np.float16) if scores.size > _HALF_PRECISION_SCORES else scores
 
     def believe(self, logits: np.ndarray, labels: Supervision) -> None:
-        train = labels.known[self.fold.train]
-        self.logits, self.beliefs = logits, probabilities(logits, labels.multi)
+        train, logits = labels.known[self.fold.train], floats(logits)
+        self.logits, self.beliefs = logits, flat_chances(probabilities(logits, labels.multi))
         self.beliefs[train] = labels.targets[train]
 
     def propagate(self, fusion: Fusion, corpus: Nodes, labels: Supervision, hops: int) -> None:
@@ -41,8 +45,9 @@ class FoldState:
         """Every row's logits, and each channel's mean share of the say. Cues are made for a block of rows at a time."""
         certainty, logits = certainty_of(self.beliefs), np.empty_like(self.beliefs)
         shares = dict.fromkeys([*self.scores, *corpus.edges], 0.0)
-        for rows in spans(len(corpus), _BLOCK_ROWS):
-            scores, edges = ({name: part[rows] for name, part in some.items()} for some in (self.scores, corpus.edges))
+        for rows in spans(len(corpus), min(_BLOCK_ROWS, _BLOCK_SCORES // logits.shape[1])):
+            scores = {name: floats(part[rows]) for name, part in self.scores.items()}
+            edges = {name: graph[rows] for name, graph in corpus.edges.items()}
             fused = fusion(Evidence(scores, edges, self.beliefs, certainty))
             logits[rows], total = fused.logits, sum(fused.gates.values()) * len(corpus)
             shares = {name: share + float((fused.gates[name] / total).sum()) for name, share in shares.items()}
@@ -69,7 +74,12 @@ def held_out_evidence(
         for name in corpus.edges
     }
     scores = {name: np.vstack([state.readers[name](rows) for state, rows in parts]) for name in states[0].readers}
-    beliefs = np.vstack([state.beliefs[some] for (state, _), some in zip(parts, heard, strict=True)])
+    beliefs, ends = (
+        np.empty((sum(map(len, heard)), scores["text"].shape[1]), np.float32),
+        offsets_of(list(map(len, heard))),
+    )
+    for (state, _), some, start, end in zip(parts, heard, ends, ends[1:], strict=False):
+        beliefs[start:end] = state.beliefs[some]
     return Evidence(scores, edges, beliefs, certainty_of(beliefs))
 
 

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from textgraph.core.jit import kernel
 from textgraph.core.linalg import each_entry, edge_dots, floats, product, with_data
 
 EDGE_CUES, NODE_CUES = 3, 4
@@ -24,7 +25,7 @@ class Evidence:
     def __init__(
         self, scores: dict[str, np.ndarray], edges: dict[str, csr_array], beliefs: np.ndarray, certainty: np.ndarray
     ) -> None:
-        self.scores, self.edges, self.beliefs = scores, edges, beliefs
+        self.scores, self.edges, self.beliefs, self.certainty = scores, edges, beliefs, certainty
         own = scores["text"].clip(0, 1)
         self.edge_cues = {
             name: (floats(graph.data), certainty[graph.indices], edge_dots(graph, own, beliefs).clip(0, 1))
@@ -35,6 +36,10 @@ class Evidence:
         support = dict.fromkeys(scores, none) | {name: np.log1p(graph.sum(1)) - 1 for name, graph in edges.items()}
         confidence = own.max(1) - 0.5
         self.node_cues = {name: (none + 1, confidence, cue, linked) for name, cue in support.items()}
+
+    def take(self, rows: np.ndarray) -> "Evidence":
+        scores, edges = ({name: part[rows] for name, part in some.items()} for some in (self.scores, self.edges))
+        return Evidence(scores, edges, self.beliefs, self.certainty)
 
 
 def certainty_of(beliefs: np.ndarray) -> np.ndarray:
@@ -67,8 +72,18 @@ class Fusion:
             attention[name] = with_data(graph, powers / each_entry(graph, totals))
             messages[name] = product(attention[name], evidence.beliefs)
             gates[name] *= totals > 0
-        logits = sum(gates[name][:, None] * (message - 0.5) for name, message in messages.items()) + floats(self.bias)
+        logits = np.tile(floats(self.bias), (len(messages["text"]), 1))
+        for name, message in messages.items():
+            _add_gated(logits, floats(gates[name]), floats(np.broadcast_to(message, logits.shape)))
         return Fused(logits, gates, messages, attention)
+
+
+@kernel
+def _add_gated(logits: np.ndarray, gates: np.ndarray, message: np.ndarray) -> None:
+    for row in range(len(logits)):
+        gate = gates[row]
+        for label in range(logits.shape[1]):
+            logits[row, label] += gate * (message[row, label] - np.float32(0.5))
 
 
 def _mix(weights: np.ndarray, cues: tuple[np.ndarray, ...]) -> np.ndarray:

@@ -43,6 +43,9 @@ class FusionObjective:
             return self.fusion()
         if "links" in self.graphs:
             targets, weights = np.vstack([targets] * 2), np.concatenate([weights, tuned.UNLINKED_WEIGHT * weights])
+        if not weights.all():
+            rows = np.flatnonzero(weights)
+            evidence, targets, weights = evidence.take(rows), targets[rows], weights[rows]
         found = minimize(
             self.loss,
             np.zeros(len(self.mean)),
@@ -59,13 +62,14 @@ class FusionObjective:
     ) -> tuple[float, np.ndarray]:
         """The weighted cross-entropy plus the prior's penalty, and its gradient."""
         fused = self.fusion(position)(evidence)
-        logits = fused.logits
-        losses = log_losses(logits, targets, self.multi)
-        errors = (probabilities(logits, self.multi) - targets) * weights[:, None]
-        to_gates, to_attention = [], []
+        errors = probabilities(fused.logits, self.multi)
+        losses = log_losses(fused.logits, targets, self.multi, chances=errors)
+        errors -= targets
+        errors *= weights[:, None]
+        to_gates, to_attention, halves = [], [], errors.sum(1) / 2
         for name in self.channels:
             along = np.einsum("ij,ij->i", errors, fused.messages[name])
-            to_log_gate = fused.gates[name] * (along - errors.sum(1) / 2)
+            to_log_gate = fused.gates[name] * (along - halves)
             to_gates.append([(to_log_gate * cue).sum() for cue in evidence.node_cues[name]])
             if name in self.graphs:
                 edges = fused.attention[name]

@@ -3,16 +3,24 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from textgraph.core.jit import spans
 from textgraph.core.linalg import floats, transposed_product, with_data
 from textgraph.models.dgat.constants import LEAST_LABEL_VARIANCE, LEAST_SHARED_VARIANCE, TERM_SMOOTHING
+
+_BLOCK_CLASSES = 32
 
 
 def shared_variances(rows: csr_array, targets: np.ndarray) -> np.ndarray:
     """Terms x 1: how far each term's classes stray from the corpus's, as a KL divergence."""
     shares = floats((targets.sum(0) + 1e-3) / (targets.sum(0) + 1e-3).sum())
-    mixes = transposed_product(rows, targets) + TERM_SMOOTHING * shares
-    mixes /= mixes.sum(1, keepdims=True)
-    return _scaled(np.maximum((mixes * np.log(mixes / shares)).sum(1, keepdims=True), 0) + LEAST_SHARED_VARIANCE, rows)
+    totals, sums = np.zeros((2, rows.shape[1]), np.float32)
+    for block in spans(len(shares), _BLOCK_CLASSES):
+        counts = transposed_product(rows, targets[:, block])
+        counts += TERM_SMOOTHING * shares[block]
+        ratios = counts / shares[block]
+        totals += counts.sum(1)
+        sums += np.einsum("tc,tc->t", counts, np.log(ratios, out=ratios))
+    return _scaled(np.maximum(sums / totals - np.log(totals), 0)[:, None] + LEAST_SHARED_VARIANCE, rows)
 
 
 def label_variances(rows: csr_array, targets: np.ndarray) -> np.ndarray:
