@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 import os
 import subprocess
@@ -145,3 +147,16 @@ with open_writer(None, ["[/x]"], []) as writer:
     os.close(screen)
     os.close(terminal)
     assert "[/x]" in shown and "[bold]a[/bold] :smile:" in shown and "\x1b[2J" not in shown
+
+
+@pytest.mark.parametrize("width", [1, 3])
+@pytest.mark.parametrize(("suffix", "separator"), [("csv", ","), ("tsv", "\t")])
+def test_cells_are_quoted_as_the_csv_module_quotes_them(tmp_path, suffix, separator, width):
+    random, header = np.random.default_rng(width), list("abc"[:width])
+    tails = ("".join(random.choice(list('字 ,"\n\r\t'), size)) for size in random.integers(3, size=600))
+    cells = np.array([tail and f"x{tail}" for tail in tails], object).reshape(-1, width).tolist()
+    expected = io.StringIO(newline="")
+    for row in header, *cells:
+        quoting = csv.QUOTE_ALL if separator == "\t" and "\t" in "".join(row) else csv.QUOTE_MINIMAL
+        csv.writer(expected, delimiter=separator, quoting=quoting).writerow(row)
+    assert write(tmp_path / f"out.{suffix}", header, cells).read_bytes().decode("utf-8-sig") == expected.getvalue()

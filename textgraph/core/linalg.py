@@ -1,6 +1,5 @@
 """Sparse-by-dense products. A row's result is the same to the bit whatever rows are beside it."""
 
-from copy import copy
 from functools import cache
 
 import numpy as np
@@ -75,25 +74,31 @@ def edge_dots(edges: csr_array, left: np.ndarray, right: np.ndarray) -> np.ndarr
 
 def with_data(matrix: csr_array, data: np.ndarray) -> csr_array:
     """The same entries with other values. SciPy's constructor would check them all again."""
-    changed = copy(matrix)
-    changed.data = data
+    changed = object.__new__(type(matrix))
+    vars(changed).update(vars(matrix), data=data)
     return changed
 
 
 def each_entry(matrix: csr_array, of_rows: np.ndarray) -> np.ndarray:
     """Repeat each row's value for each of its entries."""
-    return np.repeat(of_rows, np.diff(matrix.indptr), axis=0)
+    return np.repeat(of_rows, matrix.indptr[1:] - matrix.indptr[:-1], axis=0)
 
 
 def scaled_columns(matrix: csr_array, scales: np.ndarray) -> csr_array:
     if len(scales) != matrix.shape[1]:
         raise ValueError(f"cannot scale {matrix.shape} by {scales.shape}")
-    return with_data(matrix, matrix.data * _looked_up(scales, matrix.indices))
+    data = _looked_up(floats(scales), matrix.indices)
+    return with_data(matrix, np.multiply(data, matrix.data, out=data))
+
+
+def row_sums(matrix: csr_array) -> np.ndarray:
+    """As float32. SciPy's `sum` takes longer to set out than a hundred rows take to add."""
+    return np.asarray(_span_sums(matrix.indptr, floats(matrix.data)))
 
 
 def squared_lengths(matrix: Matrix) -> np.ndarray:
     if isinstance(matrix, csr_array):
-        return with_data(matrix, matrix.data**2).sum(1)
+        return row_sums(with_data(matrix, matrix.data**2))
     return np.einsum("ij,ij->i", matrix, matrix)
 
 
@@ -196,6 +201,17 @@ def dots(indptr: np.ndarray, indices: np.ndarray, left: np.ndarray, right: np.nd
         for entry in range(indptr[row], indptr[row + 1]):
             _prefetch_row(right, indices[min(entry + _AHEAD, len(out) - 1)])
             out[entry] = dot(left, row * width, right, indices[entry] * width, width)
+
+
+@kernel
+def _span_sums(indptr: np.ndarray, data: np.ndarray) -> np.ndarray:
+    sums = np.empty(len(indptr) - 1, np.float32)
+    for row in range(len(sums)):
+        total = 0.0
+        for entry in range(indptr[row], indptr[row + 1]):
+            total += data[entry]
+        sums[row] = total
+    return sums
 
 
 @kernel

@@ -14,7 +14,10 @@ def guard(column: Sequence[str]) -> Sequence[str]:
     """One search of the joined cells spares most columns the cell-by-cell work."""
     if not _ANY_FORMULA("\0" + "\0".join(column)):
         return column
-    return ["'" + cell if _is_formula(cell) else cell for cell in column]
+    return [
+        "'" + cell if start and _is_formula(cell) else cell
+        for cell, start in zip(column, map(_STARTS_FORMULA, column), strict=True)
+    ]
 
 
 def unguard(rows: list[list[str]]) -> list[list[str]]:

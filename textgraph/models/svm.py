@@ -114,9 +114,8 @@ class DesignMatrix:
     def pruned(self, reader: LinearScores) -> LinearScores:
         """With many classes, a term says something of only a few. Keep the weights that move the scores most."""
         weights = reader.term_weights
-        if weights.shape[1] <= (MANY_CLASSES if weights.size < _MOST_WEIGHTS else MANY_CLASSES // 2) or not len(
-            weights
-        ):
+        many = MANY_CLASSES if weights.size < _MOST_WEIGHTS else MANY_CLASSES // 2
+        if weights.shape[1] <= many or not len(weights):
             return reader
         usage = floats(np.bincount(self.sparse.indices, self.sparse.data**2, len(weights)) ** _USAGE_POWER)[:, None]
         sample = slice(None, None, 1 + len(weights) // _SAMPLED_TERMS)

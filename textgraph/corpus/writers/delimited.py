@@ -1,12 +1,9 @@
 """CSV and TSV."""
 
-import csv
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import groupby
 from pathlib import Path
-from types import SimpleNamespace
 from typing import BinaryIO
 
 from textgraph.core.atomic import write_error
@@ -39,15 +36,25 @@ class _DelimitedWriter:
         self.write([names], [])
 
     def write(self, cells: list[list[str]], added: list[Column]) -> None:
-        lines: list[str] = []
-        sink = SimpleNamespace(write=lines.append)
-        rows = zip(*map(guard, [*zip(*cells, strict=True), *map(as_strings, added)]), strict=True)
-        # Unless all its row is quoted, a cell with tabs and line breaks could pass for rows of a TSV with bare quotes.
-        runs = groupby(rows, lambda row: "\t" in "".join(row)) if self.separator == "\t" else [(False, rows)]
-        for has_tab, run in runs:
-            csv.writer(
-                sink, delimiter=self.separator, quoting=csv.QUOTE_ALL if has_tab else csv.QUOTE_MINIMAL
-            ).writerows(run)
-        if self.line_end != "\r\n":  # changed afterwards: given "\n", csv leaves a cell with a lone "\r" unquoted
-            lines = [line[:-2] + self.line_end for line in lines]
-        self.file.write("".join(lines).encode(errors="replace"))
+        """What the csv module would write, but by columns, since it tests every character twice."""
+        columns = list(map(guard, [*zip(*cells, strict=True), *map(as_strings, added)]))
+        rows = zip(*(_quoted_as_needed(column, self.separator) for column in columns), strict=True)
+        lines = [line or '""' for line in map(self.separator.join, rows)]  # or a lone blank cell would be no row
+        if self.separator == "\t":
+            # Unless all its row is quoted, a cell with tabs and line breaks could pass for rows with bare quotes.
+            for row, line in enumerate(lines):
+                if line.count("\t") >= len(columns):
+                    lines[row] = "\t".join(_quoted(column[row]) for column in columns)
+        self.file.write(self.line_end.join([*lines, ""]).encode(errors="replace"))
+
+
+def _quoted_as_needed(column: Sequence[str], separator: str) -> Sequence[str]:
+    if not any(map("".join(column).__contains__, (separator, '"', "\n", "\r"))):
+        return column
+    return [
+        _quoted(cell) if separator in cell or '"' in cell or "\n" in cell or "\r" in cell else cell for cell in column
+    ]
+
+
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'

@@ -14,7 +14,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textgraph.core.jit import kernel
-from textgraph.core.linalg import each_entry, edge_dots, floats, product, with_data
+from textgraph.core.linalg import each_entry, edge_dots, floats, product, row_sums, with_data
 
 EDGE_CUES, NODE_CUES = 3, 4
 
@@ -33,7 +33,7 @@ class Evidence:
         }
         none = np.zeros(len(own), np.float32)
         linked = floats(np.diff(edges["links"].indptr) > 0) if "links" in edges else none
-        support = dict.fromkeys(scores, none) | {name: np.log1p(graph.sum(1)) - 1 for name, graph in edges.items()}
+        support = dict.fromkeys(scores, none) | {name: np.log1p(row_sums(graph)) - 1 for name, graph in edges.items()}
         confidence = own.max(1) - 0.5
         self.node_cues = {name: (none + 1, confidence, cue, linked) for name, cue in support.items()}
 
@@ -68,7 +68,7 @@ class Fusion:
         messages, attention = dict(evidence.scores), {}
         for name, graph in evidence.edges.items():
             powers = np.exp(_mix(self.attention[name], evidence.edge_cues[name]))
-            totals = with_data(graph, powers).sum(1)
+            totals = row_sums(with_data(graph, powers))
             attention[name] = with_data(graph, powers / each_entry(graph, totals))
             messages[name] = product(attention[name], evidence.beliefs)
             gates[name] *= totals > 0
