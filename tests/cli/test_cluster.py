@@ -5,9 +5,11 @@ import subprocess
 import sys
 import time
 
+import pandas as pd
 import pytest
 
 from tests.toy_corpora import read_table, write_table
+from textgraph import Project
 from textgraph.storage import files
 from textgraph.storage.workdir import Workdir
 
@@ -42,6 +44,25 @@ def cluster(tmp_path_factory):
 def test_a_build_is_the_same_on_a_cluster(cli, cluster, samples, qingdao_workdir, tmp_path):
     cli("build", samples / "qingdao", "--workdir", tmp_path, "--scheduler", cluster[0])
     assert files.stamp(Workdir(tmp_path).build_file) == files.stamp(Workdir(qingdao_workdir).build_file) != ""
+
+
+def test_names_link_columns_and_the_network_are_the_same_on_a_cluster(cluster, samples, tmp_path):
+    docs = pd.read_csv(samples / "qingdao/docs.csv", usecols=["text", "label"])
+    docs["sender"] = [f"S{row % 150}" for row in range(len(docs))]
+    docs.loc[::20, "text"] = "魅力之城" + docs.text[::20]
+    near, far = Project(tmp_path / "near"), Project(tmp_path / "far", scheduler=cluster[0])
+    for project in near, far:
+        project.build(docs, link_column="sender")
+    assert near.built.stamp == far.built.stamp and "魅力之城" in far.built.analysis.tokens.words
+
+    near.train("dgat")
+    new = docs.assign(text=docs.text.str[:8])
+    expected = near.classify(new, top_k=3)
+    pd.testing.assert_frame_equal(Project(tmp_path / "near", scheduler=cluster[0]).classify(new, top_k=3), expected)
+    assert expected.keywords.str.contains("魅力之城").any()
+    assert (near.classify(new.drop(columns="sender")).confidence != expected.confidence).any()
+    near.model.scorer.network = None
+    assert (near.classify(new).confidence != expected.confidence).any()
 
 
 def test_no_row_is_lost_or_repeated_when_a_worker_dies(cli, cluster, samples, qingdao_workdir, tmp_path):

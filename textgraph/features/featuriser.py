@@ -12,7 +12,7 @@ from textgraph.core.nodes import Matrix, Nodes, Sequences
 from textgraph.core.ragged import kept_offsets
 from textgraph.core.run import Progress
 from textgraph.features.contrastive import contrastive_table
-from textgraph.features.lsa import latent_table
+from textgraph.features.lsa import MAX_ROWS, latent_table
 from textgraph.features.projection import Projection
 from textgraph.features.tfidf import Tfidf, inverse_frequency
 from textgraph.features.words import Vocabulary, is_content, sublinear_tfidf
@@ -33,7 +33,9 @@ class Featuriser:
     def fit(cls, tokens: Tokens, links: csr_array | None, seed: int, progress: Progress) -> "Featuriser":
         progress("Counting terms", 0)
         tfidf = Tfidf.fit(tokens)
-        wide, counts = tfidf(tokens), word_counts(tokens, tokens.kinds != PUNCTUATION)
+        step = 1 + len(tokens) // MAX_ROWS  # nothing learns from more of the wide rows
+        wide = tfidf(tokens.take(slice(None, None, step)) if step > 1 else tokens)
+        counts = word_counts(tokens, tokens.kinds != PUNCTUATION)
         idf = inverse_frequency(np.bincount(counts.indices, minlength=counts.shape[1]), len(tokens))
         words = sublinear_tfidf(counts, idf)
         projections = learn_projections(wide, words, tfidf.of_words(tokens.spellings), links, seed, progress)
@@ -65,7 +67,7 @@ class Featuriser:
 def learn_projections(
     wide: csr_array, words: csr_array, spelling: csr_array, links: csr_array | None, seed: int, progress: Progress
 ) -> dict[str, Projection]:
-    """`wide` is rows x terms, `words` rows x words, and `spelling` words x terms."""
+    """`wide` is some or all rows x terms, `words` rows x words, and `spelling` words x terms."""
     topics = contrastive_table(words, spelling, links, seed, partial(progress, "Learning topics"))
     tables = zip(LEARNT, (topics, latent_table(wide, seed)), strict=True)
     return {name: Projection.fit("tfidf", table, wide) for name, table in tables}

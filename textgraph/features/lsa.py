@@ -8,7 +8,7 @@ from textgraph.core.linalg import floats, product, transposed_product, unit_rows
 _DIMENSIONS = 96
 _OVERSAMPLING = 16
 _POWER_STEPS = 5
-_MAX_ROWS = 100_000
+MAX_ROWS = 100_000
 _DAMPING = 0.25  # without it, the commonest terms take the first directions
 
 
@@ -17,7 +17,7 @@ def latent_table(rows: csr_array, seed: int) -> np.ndarray:
 
     scikit-learn's `randomized_svd` does the same in twice the time, after an import that takes as long again.
     """
-    rows = rows[:: 1 + rows.shape[0] // _MAX_ROWS]
+    rows = rows[:: 1 + rows.shape[0] // MAX_ROWS]
     damping = floats(np.maximum(rows.sum(0), 1e-3) ** -_DAMPING)
     rows = unit_rows(with_data(rows, rows.data * damping[rows.indices]))
     dimensions = min(_DIMENSIONS, max(rows.shape[0] // 4, 1))
