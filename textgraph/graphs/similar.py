@@ -12,7 +12,7 @@ from textgraph.graphs.neighbours import Index, index_of, search, undirected
 
 # A larger corpus has longer lists of rows for its words, so a search reads more of them and scores more candidates.
 _ROWS_A_VISIT, _DEPTHS = 2_000, (200, 500)
-_ROWS_A_CANDIDATE, _SHORTLISTS = 10_000, (2, 30)
+_ROWS_A_CANDIDATE, _SHORTLISTS = 10_000, (2, 24)
 
 
 @dataclass(frozen=True)
