@@ -3,21 +3,20 @@
 import re
 from collections.abc import Sequence
 
+_UNSEEN, _SIGNS = r"\s\x00-\x1f\u200b\ufeff", "=+@＝＋－＠﹦﹢﹣﹫-"
 # Apostrophes already there are looked past, so that each cell gains one and reading takes exactly one away.
-_FORMULA = r"'*(?:[\t\r]|[\s\x00-\x1f\u200b\ufeff]*[=+@＝＋－＠﹦﹢﹣﹫-])"
+_FORMULA = rf"'*(?:[\t\r]|[{_UNSEEN}]*[{_SIGNS}])"
 _HARMLESS = re.compile(r"'*(?:[+-]+|[+-](?:[0-9]+(?:,[0-9]{3})*\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?%?)")
 _STARTS_FORMULA = re.compile(_FORMULA).match
-_ANY_FORMULA = re.compile("\0" + _FORMULA).search
+_SUSPECTS = re.compile(rf"\0['{_UNSEEN}{_SIGNS}]").search
 
 
 def guard(column: Sequence[str]) -> Sequence[str]:
-    """One search of the joined cells spares most columns the cell-by-cell work."""
-    if not _ANY_FORMULA("\0" + "\0".join(column)):
+    """One search of the cells' first characters spares most columns the cell-by-cell work."""
+    if not _SUSPECTS("\0" + "\0".join(filter(None, column))):
         return column
-    return [
-        "'" + cell if start and _is_formula(cell) else cell
-        for cell, start in zip(column, map(_STARTS_FORMULA, column), strict=True)
-    ]
+    starts = zip(column, map(_STARTS_FORMULA, column), strict=True)
+    return ["'" + cell if start and _is_formula(cell) else cell for cell, start in starts]
 
 
 def unguard(rows: list[list[str]]) -> list[list[str]]:
