@@ -111,7 +111,7 @@ class DesignMatrix:
         by_source = {source: floats(scale * block) for (source, scale), block in blocks}
         return LinearScores(self.sparse_source, terms, by_source, floats(origin + self.bias * dense[:, -1]))
 
-    def pruned(self, reader: LinearScores) -> LinearScores:
+    def pruned(self, reader: LinearScores, a_term: float = _WEIGHTS_A_TERM) -> LinearScores:
         """With many classes, a term says something of only a few. Keep the weights that move the scores most."""
         weights = reader.term_weights
         many = MANY_CLASSES if weights.size < _MOST_WEIGHTS else MANY_CLASSES // 2
@@ -119,7 +119,7 @@ class DesignMatrix:
             return reader
         usage = floats(np.bincount(self.sparse.indices, self.sparse.data**2, len(weights)) ** _USAGE_POWER)[:, None]
         sample = slice(None, None, 1 + len(weights) // _SAMPLED_TERMS)
-        least = np.quantile(np.abs(weights[sample]) * usage[sample], 1 - _WEIGHTS_A_TERM / weights.shape[1])
+        least = np.quantile(np.abs(weights[sample]) * usage[sample], 1 - a_term / weights.shape[1])
         kept = _beyond(floats(weights), floats(least / np.maximum(usage[:, 0], 1e-6)))
         return replace(reader, term_weights=csr_array(kept, weights.shape))
 

@@ -27,6 +27,7 @@ _FEWEST_TEXTS = 3  # distinct ones, that must have a term
 _MOST_WEIGHTS, _FEWEST_TERMS = 400_000, 20_000  # terms x classes; and terms, however many classes there are
 _EXAMPLES, _EXAMPLE_CHARS = 60_000, 12_000_000
 _COST, _PASSES = 1.0, 4
+_KEPT_SHARE = 0.2  # of the weights, with many classes: a student of logits spreads them more widely than an SVM
 
 
 def distilled(build: Build, model: Model, run: Run) -> Model:
@@ -67,7 +68,7 @@ def distilled(build: Build, model: Model, run: Run) -> Model:
         uses_links=False,
         hubs=np.arange(0),
         shared_values=None,
-        scorer=Linear(design.pruned(classes), sharpness=1),
+        scorer=Linear(design.pruned(classes, _KEPT_SHARE * len(model.space)), sharpness=1),
         review=replace(model.review, **norms),
         levels={depth: replace(policy, **norms) for depth, policy in model.levels.items()},
         columns=replace(model.columns, links=(), link_separators=()),
