@@ -1,6 +1,5 @@
 """Sparse-by-dense products. A row's result is the same to the bit whatever rows are beside it."""
 
-from copy import copy
 from functools import cache
 
 import numpy as np
@@ -27,15 +26,18 @@ def _halves() -> np.ndarray:
 
 @kernel
 def _looked_up(table: np.ndarray, places: np.ndarray) -> np.ndarray:
-    return table[places]
+    found = np.empty(len(places), table.dtype)
+    for at in range(len(places)):
+        found[at] = table[np.uint32(places[at])]
+    return found
 
 
 def product(matrix: csr_array, values: np.ndarray) -> np.ndarray:
-    """matrix @ values. A table of int16 is read as it is, since the time goes in fetching it from memory."""
+    """matrix @ values. A table of int8 is read as it is, since the time goes in fetching it from memory."""
     if values.ndim != 2 or len(values) != matrix.shape[1]:
         raise ValueError(f"cannot multiply {matrix.shape} by {values.shape}")
     out = np.zeros((matrix.shape[0], values.shape[1]), np.float32)
-    values = np.ascontiguousarray(values, np.int16 if values.dtype == np.int16 else np.float32)
+    values = np.ascontiguousarray(values, np.int8 if values.dtype == np.int8 else np.float32)
     arrays = matrix.indptr, matrix.indices, floats(matrix.data), values, out
     in_threads(lambda rows: gather(rows.start, rows.stop, *arrays), spans(len(out), _ROWS_A_TASK))
     return out
@@ -72,19 +74,31 @@ def edge_dots(edges: csr_array, left: np.ndarray, right: np.ndarray) -> np.ndarr
 
 def with_data(matrix: csr_array, data: np.ndarray) -> csr_array:
     """The same entries with other values. SciPy's constructor would check them all again."""
-    changed = copy(matrix)
-    changed.data = data
+    changed = object.__new__(type(matrix))
+    vars(changed).update(vars(matrix), data=data)
     return changed
 
 
 def each_entry(matrix: csr_array, of_rows: np.ndarray) -> np.ndarray:
     """Repeat each row's value for each of its entries."""
-    return np.repeat(of_rows, np.diff(matrix.indptr), axis=0)
+    return np.repeat(of_rows, matrix.indptr[1:] - matrix.indptr[:-1], axis=0)
+
+
+def scaled_columns(matrix: csr_array, scales: np.ndarray) -> csr_array:
+    if len(scales) != matrix.shape[1]:
+        raise ValueError(f"cannot scale {matrix.shape} by {scales.shape}")
+    data = _looked_up(floats(scales), matrix.indices)
+    return with_data(matrix, np.multiply(data, matrix.data, out=data))
+
+
+def row_sums(matrix: csr_array) -> np.ndarray:
+    """As float32. SciPy's `sum` takes longer to set out than a hundred rows take to add."""
+    return np.asarray(_span_sums(matrix.indptr, floats(matrix.data)))
 
 
 def squared_lengths(matrix: Matrix) -> np.ndarray:
     if isinstance(matrix, csr_array):
-        return with_data(matrix, matrix.data**2).sum(1)
+        return row_sums(with_data(matrix, matrix.data**2))
     return np.einsum("ij,ij->i", matrix, matrix)
 
 
@@ -97,8 +111,9 @@ def unit_rows(matrix: Matrix) -> Matrix:
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
-    powers = np.exp(logits - logits.max(1, keepdims=True))
-    return powers / powers.sum(1, keepdims=True)
+    powers = np.subtract(logits, logits.max(1, keepdims=True), dtype=np.result_type(logits, np.float32))
+    powers /= np.exp(powers, out=powers).sum(1, keepdims=True)
+    return powers
 
 
 def probabilities(logits: np.ndarray, multi: bool) -> np.ndarray:
@@ -106,12 +121,12 @@ def probabilities(logits: np.ndarray, multi: bool) -> np.ndarray:
     return 0.5 + 0.5 * np.tanh(logits / 2) if multi else softmax(logits)
 
 
-def log_losses(logits: np.ndarray, targets: np.ndarray, multi: bool) -> np.ndarray:
-    """Each row's cross-entropy under those probabilities."""
+def log_losses(logits: np.ndarray, targets: np.ndarray, multi: bool, chances: np.ndarray | None = None) -> np.ndarray:
+    """Each row's cross-entropy under those probabilities, which are `chances` if the caller has them."""
     if multi:
         return (np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits))) - targets * logits).sum(1)
-    shifted = logits - logits.max(1, keepdims=True)
-    return np.log(np.exp(shifted).sum(1)) - (targets * shifted).sum(1)
+    likeliest = (softmax(logits) if chances is None else chances).max(1)
+    return logits.max(1) * targets.sum(1) - np.einsum("ij,ij->i", targets, logits) - np.log(likeliest)
 
 
 @inlined
@@ -186,6 +201,17 @@ def dots(indptr: np.ndarray, indices: np.ndarray, left: np.ndarray, right: np.nd
         for entry in range(indptr[row], indptr[row + 1]):
             _prefetch_row(right, indices[min(entry + _AHEAD, len(out) - 1)])
             out[entry] = dot(left, row * width, right, indices[entry] * width, width)
+
+
+@kernel
+def _span_sums(indptr: np.ndarray, data: np.ndarray) -> np.ndarray:
+    sums = np.empty(len(indptr) - 1, np.float32)
+    for row in range(len(sums)):
+        total = 0.0
+        for entry in range(indptr[row], indptr[row + 1]):
+            total += data[entry]
+        sums[row] = total
+    return sums
 
 
 @kernel
