@@ -40,3 +40,19 @@ def test_it_holds_nothing_about_a_row_and_no_rare_word(exported):
     )
     hashes = np.concatenate([array for array in arrays if array.dtype == np.uint64])
     assert np.isin(spell([NEW[0].split()[0], "zyzzyva"]).whole, hashes).tolist() == [True, False]
+
+
+def test_it_drops_the_users_own_words_that_are_rare(tmp_path):
+    texts = [f"{text} {'zyzzyva quokka' * (row < 2)} wombat" for row, text in enumerate(topical(CLASSES[:80]))]
+    (corpus := tmp_path / "corpus").mkdir()
+    pd.DataFrame({"text": texts, "label": [f"c{number}" for number in CLASSES[:80]]}).to_csv(
+        corpus / "docs.csv", index=False
+    )
+    (corpus / "userdict.txt").write_text("zyzzyva\nwombat\n")
+    (corpus / "stopwords.txt").write_text("quokka\n")
+    project = Project(None)
+    project.build(corpus)
+    project.train("fast")
+    project.export(tmp_path / "small.safetensors")
+    stored = (tmp_path / "small.safetensors").read_bytes()
+    assert [word in stored for word in (b"wombat", b"zyzzyva", b"quokka")] == [True, False, False]

@@ -4,8 +4,11 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import cache
 from itertools import pairwise
+from pathlib import Path
 from typing import Any, TypeVar
+from zlib import crc32
 
 import numba
 from numba.core.caching import FunctionCache
@@ -26,6 +29,15 @@ class _QuickCache(FunctionCache):
         with self._guard_against_spurious_io_errors():
             return self._load_overload(signature, context)
         return None
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        """numba's own key knows only a kernel's own file, though what it inlines may be in the files beside it."""
+        return *super()._index_key(signature, codegen), _sources(Path(self._py_func.__code__.co_filename).parent)
+
+
+@cache
+def _sources(folder: Path) -> int:
+    return crc32(b"".join(path.read_bytes() for path in sorted(folder.glob("*.py"))))
 
 
 def kernel(function: Callable[..., Any]) -> Any:

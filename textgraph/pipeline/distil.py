@@ -1,6 +1,7 @@
 """A model small enough to hand over: a linear student of a trained one, with nothing about any row and no rare word."""
 
 from dataclasses import fields, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,9 @@ from textgraph.pipeline.model import Model
 from textgraph.pipeline.stages import Stages
 from textgraph.pipeline.tokenising import tokenise
 from textgraph.pipeline.workers import open_workers
-from textgraph.text import KeywordExtractor
+from textgraph.text import KeywordExtractor, Tokenizer, Tokens
+from textgraph.text.tokens import document_counts
+from textgraph.text.userdict import entry_spelling
 from textgraph.text.word_index import WordIndex
 
 _FEWEST_TEXTS = 3  # distinct ones, that must have a term
@@ -35,7 +38,9 @@ def distilled(build: Build, model: Model, run: Run) -> Model:
     analysis = build.analysis
     distinct = [build.texts[row] for row in np.unique(analysis.groups).tolist()]
     with open_workers() as workers:  # the names are learnt again, so that near-repeats of one text make none
-        tokenizer, tokens = tokenise(replace(model.stages.tokenizer, names=None), distinct, workers, run.progress)
+        tokenizer, tokens = tokenise(model.stages.tokenizer, distinct, workers, run.progress)
+        if tokenizer.userdict or tokenizer.stopwords:
+            tokenizer, tokens = tokenise(_without_rare_entries(tokenizer, tokens), distinct, workers, run.progress)
     tfidf = _commonest(Tfidf.fit(tokens), max(_MOST_WEIGHTS // len(model.space), _FEWEST_TERMS))
     no_words = Vocabulary(WordIndex(np.zeros(0, np.uint64)), np.zeros(0, np.float32))
     stages = Stages(tokenizer, KeywordExtractor.fit(tokens, _FEWEST_TEXTS), Featuriser(no_words, tfidf))
@@ -74,6 +79,16 @@ def distilled(build: Build, model: Model, run: Run) -> Model:
         columns=replace(model.columns, links=(), link_separators=()),
         record=replace(model.record, **emptied, labels=model.record.labels.take([]), build_stamp=""),
         novelty=model.novelty and replace(model.novelty, reader=novelty_reader),
+    )
+
+
+def _without_rare_entries(tokenizer: Tokenizer, tokens: Tokens) -> Tokenizer:
+    """The user's own lists are stored as text, and may name people."""
+    common = set(compress(tokens.words, document_counts(tokens, np.ones(len(tokens.ids), bool)) >= _FEWEST_TEXTS))
+    return replace(
+        tokenizer,
+        userdict=[entry for entry in tokenizer.userdict if entry_spelling(entry[0]) in common],
+        stopwords=[word for word in tokenizer.stopwords if entry_spelling(word) in common],
     )
 
 

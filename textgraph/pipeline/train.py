@@ -102,6 +102,7 @@ def train(build: Build, recipe: Recipe, run: Run, precision: float = PRECISION) 
         novelty=floats(coverage.novelty),
         familiarity=floats(prepared.familiarity),
     )
+    record.flatten_tails(calibration)
     named = {*recipe.graphs, *sources_read(recipe.graphs, recipe.graph)}
     return Model(
         name=recipe.name,

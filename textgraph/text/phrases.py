@@ -1,8 +1,4 @@
-"""Choose each text's best phrases, skipping near-repeats, and spell them out.
-
-numba notices only changes to a kernel's own file. After changing what this one or `grammar` calls, delete
-`__pycache__`.
-"""
+"""Choose each text's best phrases, skipping near-repeats, and spell them out."""
 
 import numpy as np
 
