@@ -1,9 +1,10 @@
 """Time fitting and classifying as whole processes, beside the peers, with every training row labelled.
 
-    python benchmarks/speed.py CORPUS [--systems dgat gat tfidf-svm fasttext] [--rows 100 100000]
+    python benchmarks/speed.py CORPUS [--systems dgat exported gat tfidf-svm fasttext] [--rows 100 100000]
 
 CORPUS is a folder whose docs.csv has text, label and split. Its test rows are repeated to make up the count,
 each lap with its own suffix. Run it twice on a new install: the first run compiles the kernels.
+`exported` is the small model that `export` makes of `dgat`.
 """
 
 import argparse
@@ -46,18 +47,18 @@ def main() -> None:
             write(folder / f"{count}.csv", ["text"], laps)
         for system in options.systems:
             saved, peer = folder / system, (sys.executable, Path(__file__).with_name("peers.py"), system)
+            chosen = ["--model", folder / "small.safetensors"] if system == "exported" else []
             if ours := system not in ("tfidf-svm", "fasttext"):
-                steps = [
-                    timed(*TEXTGRAPH, *step, "--workdir", saved)
-                    for step in (["build", known], ["train", "--model", system])
-                ]
+                fitting = [["build", known], ["train", "--model", "dgat" if chosen else system]]
+                fitting += [["export", "--output", chosen[1]]] if chosen else []
+                steps = [timed(*TEXTGRAPH, *step, "--workdir", saved) for step in fitting]
             else:
                 steps = [timed(*peer, "fit", known, saved)]
             figures = {"fit_s": sum(step[0] for step in steps), "fit_mb": max(step[1] for step in steps)}
             for count in options.rows:
                 new = folder / f"{count}.csv"
                 command = (
-                    (*TEXTGRAPH, "classify", new, "--workdir", saved, "--output")
+                    (*TEXTGRAPH, "classify", new, "--workdir", saved, *chosen, "--output")
                     if ours
                     else (*peer, "classify", new, saved)
                 )
