@@ -15,9 +15,11 @@ from sklearn.preprocessing import normalize
 
 from tests.toy_corpora import corpus_of, topical
 from textgraph import TextGraphError
+from textgraph.analysis.explain import Explainer
 from textgraph.core.recipe import load_recipe
 from textgraph.core.run import Run
 from textgraph.features.encoder import Encoder
+from textgraph.models.review import NO_EVIDENCE, UNLIKE
 from textgraph.pipeline.build import BuildOptions, build
 from textgraph.pipeline.model import Model
 from textgraph.pipeline.train import train
@@ -121,6 +123,14 @@ def test_it_is_one_more_source_and_graph(folder, tmp_path):
     model = files.load(tmp_path / "model", Model)
     assert "encoder" in model.scorer.fusion.attention and "encoder" in model.scorer.readers["text"].dense_weights
     assert model.predict(topical([0, 1], 1, own=8)).labels == ["a", "b"]
+
+
+def test_with_it_any_word_is_evidence_but_is_still_reviewed(folder):
+    built = build(corpus_of(TEXTS, ["a", "b"] * 20), BuildOptions(encoder=folder), Run())
+    model = train(built, load_recipe("fast"), Run())
+    said = model.predict(["who are you", "?!", ""])
+    assert list(map(bool, said.labels)) == [True, False, False] and said.review == [UNLIKE, NO_EVIDENCE, NO_EVIDENCE]
+    assert Explainer(model)("who are you").predicted == said.labels[0]
 
 
 def test_a_later_build_reuses_embeddings_of_the_same_weights_and_no_others(folder, copy):

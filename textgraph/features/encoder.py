@@ -28,6 +28,7 @@ class Encoder:
     digest: str  # of the encoder's files; "" if it was not recorded
     prefix: str  # goes before every chunk
     whole_words: bool = True  # whether chunks end between words
+    reads_any_word: bool = True  # whether a word that the corpus lacks, or a stop word, is then evidence
     centre: np.ndarray | None = None  # the corpus's mean embedding
     whitening: np.ndarray | None = None  # keeps the corpus's few strongest directions from drowning the rest
 

@@ -133,6 +133,8 @@ class Model:
         evidence = familiarity > 0
         if self.uses_links:
             evidence |= np.diff(nodes.edges["links"].indptr) > 0
+        if self.stages.encoder and self.stages.encoder.reads_any_word:
+            evidence |= np.array([any(map(str.isalpha, text)) for text in texts], bool)
         novelty = self.novelty(nodes) if self.novelty else np.zeros(len(texts))
         confidence = self.review.confidence(decisions.confidence, novelty, familiarity) * evidence
         chosen, review = (

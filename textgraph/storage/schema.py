@@ -46,7 +46,7 @@ SCHEMA = {
     "vocabulary": ("features.words:Vocabulary", "words idf"),
     "tfidf": ("features.tfidf:Tfidf", "terms whole counts rows fewest_rows word_share"),
     "projection": ("features.projection:Projection", "source table scales centre"),
-    "encoder": ("features.encoder:Encoder", "name revision digest prefix whole_words centre whitening"),
+    "encoder": ("features.encoder:Encoder", "name revision digest prefix whole_words reads_any_word centre whitening"),
     "alias": ("graphs.base:Alias", "origin"),
     "similar-rows": ("graphs.similar:SimilarRows", "source neighbours index"),
     "similar-behaviour": ("graphs.behaviour:SimilarBehaviour", "source neighbours index"),
