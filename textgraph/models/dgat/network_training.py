@@ -83,7 +83,7 @@ class Trainer:
         if untrained.multi:  # or most of the steps would go on learning that labels are rare
             self.network.state_dict()["output.bias"].fill_(-np.log(untrained.shape["classes"]))
         deeper = [value for name, value in self.network.named_parameters() if not name.startswith("output.")]
-        groups = [{"params": self.network.output.parameters()}, {"params": deeper}]
+        groups = [{"params": list(self.network.output.parameters())}, {"params": deeper}]
         self.optimiser = torch.optim.Adam(groups, betas=tuned.ADAM_BETAS, fused=True)
         self.perturbation, self.term_rate = tuned.MULTI_LABEL_STEPS if untrained.multi else tuned.SINGLE_LABEL_STEPS
 
