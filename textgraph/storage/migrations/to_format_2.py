@@ -35,8 +35,6 @@ def _changes(kind: str, old: dict[str, Any]) -> dict[str, Any]:
                 "review": Stored("review", review | {"usual_familiarity": (1.0, 1.0), "unseen_odds": 0.0}),
                 "hubs": np.arange(0),
             }
-        case "postings":
-            return {"shortlist": 2}
         case "columns":
             return {"label": () if old["label"] is None else (old["label"],), "links": (), "link_separators": ()}
         case "vocabulary":
