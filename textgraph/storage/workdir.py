@@ -133,11 +133,12 @@ class Workdir:
 
 def _duplicate(file: Path, scratch: Path) -> None:
     """No saved file is ever changed in place, so a second name for it does as well as a copy."""
-    try:
-        scratch.unlink()
-        file.touch()  # or its new name would look abandoned
-        scratch.hardlink_to(file.resolve())
-    except OSError:  # the disk has no hard links
-        scratch.touch(0o600)
-        with file.open("rb") as source, scratch.open("wb") as target:  # `copyfile` blames the source
-            shutil.copyfileobj(source, target)
+    with suppress(OSError):  # the disk has no hard links
+        if not file.stat().st_mode & 0o077:  # a link shares its permissions, and a file of format 1 is not private
+            scratch.unlink()
+            file.touch()  # or its new name would look abandoned
+            scratch.hardlink_to(file.resolve())
+            return
+    scratch.touch(0o600)
+    with file.open("rb") as source, scratch.open("wb") as target:  # `copyfile` blames the source
+        shutil.copyfileobj(source, target)
