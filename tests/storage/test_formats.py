@@ -10,7 +10,7 @@ from tests.stored.answers import answers, model_names
 from textgraph import Project
 from textgraph.storage.workdir import Workdir
 
-FOLDERS = sorted(Path(__file__).parents[1].glob("stored/format-*/*"))
+FOLDERS = sorted(path.parent for path in Path(__file__).parents[1].glob("stored/format-*/*/expected.json"))
 each_folder = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: f"{folder.parent.name}-{folder.name}")
 
 
