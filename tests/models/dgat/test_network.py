@@ -50,6 +50,12 @@ def test_it_reads_the_order_that_fast_cannot(ordered, model):
     assert model.scorer.network.blend.network_share > 0.5
 
 
+def test_every_held_out_row_is_scored_with_the_network(model):
+    record = model.record
+    right = record.held_out_logits.argmax(1) == record.labels.take(record.held_out).indicator().argmax(1)
+    assert len(right) == 800 and all(fold.mean() > 0.9 for fold in np.split(right, 5))
+
+
 def test_an_explanation_credits_the_network_and_its_words(model):
     found = Explainer(model)(chases(1, 2)[0][0], top=2)
     assert found.channels[0].name == "network" and {word.word for word in found.words} & {"hound", "rabbit"}

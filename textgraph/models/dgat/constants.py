@@ -86,7 +86,7 @@ DROPOUT, LABEL_SMOOTHING = 0.2, 0.1
 TOKEN_DROPOUT, PSEUDO_LABEL_TOKEN_DROPOUT = 0.05, 0.35
 RELABELLINGS = 3
 RELABELLING_WEIGHTS = 0.27, 1.6  # of the logs of the readers' pseudo-label, and of the network's own logits
-TRIAL_SHARE = 0.6  # of as many steps, for the trial that sets its weight
+FOLD_SHARE, FEWEST_FOLD_STEPS = 0.2, 60  # of as many steps, for each fold's own network
 
 # Its weight beside the readers: the prior's medians for them and for it, and the deviation of their logs
 BLEND_MEANS, BLEND_SPREAD = (0.6, 0.5), 0.3

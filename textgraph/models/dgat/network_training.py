@@ -1,10 +1,11 @@
 """Train the network as a noisy student of the labels and the readers' pseudo-labels.
 
-One network for each fold would take too long. So a shorter trial learns as one fold sees the corpus, and that fold's
-held-out rows set its weight. The network itself then learns from every label.
+Each fold first trains a network of its own, for fewer steps, and scores its held-out rows with it. Those scores set the
+network's weight, and later the calibration and the review threshold, so none of them may come from a model without it.
+The last of them then goes on to learn from every label, and is saved. A fresh start could miss what they all found.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -33,32 +34,40 @@ _ROWS_A_STEP, _ROWS_A_PASS = 50_000, 4_096
 
 @dataclass
 class HeldOut:
-    """The first fold's held-out rows."""
+    """The held-out rows of all the folds, in the folds' order."""
 
     nodes: Nodes
-    logits: np.ndarray  # the fused readers'
+    logits: np.ndarray  # from the fused linear classifiers and graphs, without the network
     targets: np.ndarray
     sample_weight: np.ndarray
+    folds: list[np.ndarray]  # each fold's positions among these rows
 
 
 def fit_network(
-    corpus: Nodes, labels: Supervision, samples: tuple[Samples, Samples], held_out: HeldOut, run: Run
+    corpus: Nodes, labels: Supervision, samples: Sequence[Samples], held_out: HeldOut, run: Run
 ) -> tuple[NetworkChannel, np.ndarray]:
-    """`samples` are the first fold's, then every label's. Also return the held-out rows' final logits."""
+    """Return the network, and the held-out rows' logits with the network blended in.
+
+    `samples` has each fold's training samples, and last those made from every label.
+    """
     device, logits = choose_device(run.device), held_out.logits
     with seeded(run.seed, device), one_thread():
-        untrained, steps = _untrained(corpus, labels, run.seed), _steps(samples[1])
-        if len(logits):
-            trial = Trainer(untrained, run, device, int(tuned.TRIAL_SHARE * steps) + 1)
-            early = trial.learn(corpus, samples[0], labels.known, "Trying the network")
-            own = early.logits(early.read(held_out.nodes, np.arange(len(logits))), run.device)
-            parts = logits, own, early.share(logits, held_out.nodes)
-            untrained.blend = early.blend.fitted(
-                tuned.BLEND_SPREAD, parts, held_out.targets, labels.multi, held_out.sample_weight
-            )
-            logits = untrained.blend(*parts)
-        trainer = Trainer(untrained, run, device, steps)
-        return trainer.learn(corpus, samples[1], labels.known, "Training the network"), logits
+        untrained, steps = _untrained(corpus, labels, run.seed), _steps(samples[-1])
+        fold_steps = min(steps, max(tuned.FEWEST_FOLD_STEPS, int(tuned.FOLD_SHARE * steps)))
+        trainer, own = Trainer(untrained, run, device), []
+        for number, rows in enumerate(held_out.folds):
+            trainer = Trainer(untrained, run, device) if number else trainer
+            network = trainer.learn(corpus, samples[number], labels.known, fold_steps, "Trying the network")
+            own.append(network.logits(network.read(held_out.nodes, rows), run.device))
+        steps -= int(tuned.FOLD_SHARE * steps) * bool(own)
+        network = trainer.learn(corpus, samples[-1], labels.known, steps, "Training the network")
+    if own:
+        parts = logits, np.vstack(own), network.share(logits, held_out.nodes)
+        network.blend = network.blend.fitted(
+            tuned.BLEND_SPREAD, parts, held_out.targets, labels.multi, held_out.sample_weight
+        )
+        logits = network.blend(*parts)
+    return network, logits
 
 
 def _batch_size(rows: int) -> int:
@@ -75,9 +84,8 @@ def _steps(samples: Samples) -> int:
 class Trainer:
     """A share of the steps train the whole network, and the others its bag of words alone."""
 
-    def __init__(self, untrained: NetworkChannel, run: Run, device: torch.device, steps: int) -> None:
+    def __init__(self, untrained: NetworkChannel, run: Run, device: torch.device) -> None:
         self.fixed, self.run, self.device, self.random = untrained, run, device, np.random.default_rng(run.seed)
-        self.step, self.steps, self.whole_share = 0, steps, max(tuned.WHOLE_SHARE, tuned.FEWEST_WHOLE_STEPS / steps)
         self.table, self.squares = untrained.table.astype(np.float32), np.zeros(len(untrained.table), np.float32)
         self.network = Network(**untrained.shape, dropout=tuned.DROPOUT).to(device)
         if untrained.multi:  # or most of the steps would go on learning that labels are rare
@@ -87,8 +95,9 @@ class Trainer:
         self.optimiser = torch.optim.Adam(groups, betas=tuned.ADAM_BETAS, fused=True)
         self.perturbation, self.term_rate = tuned.MULTI_LABEL_STEPS if untrained.multi else tuned.SINGLE_LABEL_STEPS
 
-    def learn(self, corpus: Nodes, samples: Samples, labelled: np.ndarray, title: str) -> NetworkChannel:
-        """Too many samples are drawn from, by their weights."""
+    def learn(self, corpus: Nodes, samples: Samples, labelled: np.ndarray, steps: int, title: str) -> NetworkChannel:
+        """Take this many more steps. If there are too many samples, some are drawn, in proportion to their weights."""
+        self.step, self.steps, self.whole_share = 0, steps, max(tuned.WHOLE_SHARE, tuned.FEWEST_WHOLE_STEPS / steps)
         weights = np.asarray(samples.sample_weight)[:, 0]
         kept = np.argsort(self.random.exponential(size=len(weights)) / weights)[: tuned.NETWORK_ROWS]
         rows, guessed = self.fixed.read(corpus, samples.rows[kept]), ~np.isin(samples.rows[kept], labelled)

@@ -108,14 +108,13 @@ def fit(recipe: Recipe, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
         )
     if "tokens" not in recipe.features or corpus.sequences is None or not corpus.sequences.vectors.size:
         return fitted
-    # 5. Teach the network, and weigh it on the first fold's held-out rows (network_training).
+    # 5. Teach the network, and weigh it on the held-out rows (network_training).
     from textgraph.models.dgat.network_training import HeldOut, fit_network
 
-    first = slice(len(states[0].fold.held_out))
-    new = as_new(corpus, held_out[first], labels.groups)
-    samples = text.corpus_samples(states[0], class_prior), text.corpus_samples(whole, class_prior)
-    exam = HeldOut(new, fitted.held_out_logits[first], truth[first], sample_weight[first])
-    scorer.network, fitted.held_out_logits[first] = fit_network(corpus, labels, samples, exam, run)
+    samples = [text.corpus_samples(state, class_prior) for state in states]
+    folds = [np.flatnonzero(np.isin(held_out, state.fold.held_out)) for state in states if len(state.fold.held_out)]
+    exam = HeldOut(as_new(corpus, held_out, labels.groups), fitted.held_out_logits, truth, sample_weight, folds)
+    scorer.network, fitted.held_out_logits = fit_network(corpus, labels, samples, exam, run)
     fitted.corpus_logits = scorer.network.join(corpus_logits, corpus, run.device)
     fitted.notes.append(f"Where those are unsure, the network has {scorer.network.blend.network_share:.0%} of the say.")
     return fitted
