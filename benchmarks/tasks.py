@@ -16,8 +16,8 @@ from textgraph.core.labels import RowLabels
 from textgraph.core.recipe import load_recipe
 from textgraph.core.run import Run
 from textgraph.corpus import Columns, Corpus
-from textgraph.corpus.labels import parse_labels
-from textgraph.corpus.link_columns import choose_links, link_values
+from textgraph.corpus.columns.label_parsing import parse_labels
+from textgraph.corpus.columns.link_columns import choose_links, link_values
 from textgraph.graphs.links import link_edges
 from textgraph.models.metrics import score
 from textgraph.pipeline.build import Build, BuildOptions, build

@@ -10,7 +10,7 @@ from textgraph.core.labels import RowLabels
 from textgraph.core.recipe import load_recipe
 from textgraph.core.run import Run
 from textgraph.corpus import Columns, Corpus
-from textgraph.corpus.labels import parse_labels
+from textgraph.corpus.columns.label_parsing import parse_labels
 from textgraph.pipeline.build import BuildOptions, build
 from textgraph.pipeline.train import train
 

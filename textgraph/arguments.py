@@ -10,8 +10,8 @@ from textgraph.core.errors import TextGraphError
 from textgraph.core.labels import SEVERAL, Labels, LabelSpace
 from textgraph.core.run import Progress, Run
 from textgraph.corpus import Columns, Corpus, limits
-from textgraph.corpus.labels import parse_labels
-from textgraph.corpus.link_columns import choose_links, link_values
+from textgraph.corpus.columns.label_parsing import parse_labels
+from textgraph.corpus.columns.link_columns import choose_links, link_values
 
 INDICATOR = "indicator"
 _COLLECTIONS = list, tuple, set, frozenset, np.ndarray

@@ -19,14 +19,16 @@ from textgraph.core.errors import TextGraphError
 from textgraph.core.labels import LabelSpace
 from textgraph.core.recipe import DEFAULT, Recipe, load_recipe
 from textgraph.corpus import Batch, Corpus, Form, Rows, check_output, open_rows, read_corpus
-from textgraph.corpus.columns import listing
-from textgraph.corpus.writers.base import Part
+from textgraph.corpus.columns.outputs import CHECK, ROW_KEY, check_code
+from textgraph.corpus.columns.request import listing
+from textgraph.corpus.writing.base import Part
 from textgraph.models.review import PRECISION
 from textgraph.pipeline import classify as classifying
 from textgraph.pipeline.build import Build, BuildOptions, build
 from textgraph.pipeline.model import Model, Predictions
 from textgraph.pipeline.new_links import NewLinks, links_by_id, unused_links, values_by_column
 from textgraph.pipeline.summary import describe_build, describe_training
+from textgraph.remembering import FolderMemory
 from textgraph.storage import files
 from textgraph.storage.workdir import PREVIOUS
 from textgraph.tables import STANDARD_OUTPUT, Place
@@ -58,10 +60,19 @@ class Project(Workspace):
         encoder: Place | None = None,
         tokenizer: str = "jieba",
         ltp_model: str | None = None,
+        forget: bool = False,
         **columns: Unpack[ColumnOptions],
     ) -> str:
-        """Turn a corpus into tokens, features and graphs, and say what was found."""
-        found = corpus if isinstance(corpus, Corpus) else read_corpus(_opened(corpus), as_columns(columns))
+        """Turn a corpus into tokens, features and graphs, and say what was found.
+
+        A folder remembers `encoder` and the columns in its textgraph.toml, and `forget` starts that file afresh.
+        """
+        asked, source = as_columns(columns), _opened(corpus)
+        memory = FolderMemory(source, self._tell, forget) if isinstance(source, Path) and source.is_dir() else None
+        if memory:
+            memory.add_columns(asked)
+            encoder = encoder or memory.choices.encoder
+        found = source if isinstance(source, Corpus) else read_corpus(source, asked, memory.choices if memory else None)
         self._tell(*found.notes)
         if self.folder:
             self.folder.create()
@@ -72,6 +83,9 @@ class Project(Workspace):
         if self.folder:
             self.folder.save_build(built)
         self._adopt(built=built)
+        if memory:
+            used = built.analysis.stages.encoder
+            memory.add_settings(found.columns.links if asked.links else (), used.name if used else None)
         if earlier and built.analysis is earlier.analysis:
             self._tell("The texts and links are unchanged, so their tokens, features and graphs were reused.")
         return "\n".join(describe_build(built))
@@ -229,13 +243,18 @@ class Project(Workspace):
         def choose() -> tuple[Sequence[int], list[Any], str]:
             rows = suggest(self.built, count, self.run).tolist()
             advice = "Fill in their labels, keep the file in one folder with the corpus, and build that."
-            return rows, [], f"Chose {len(rows):,} rows. {advice}"
+            return rows, [[self.built.keys[row] for row in rows]], f"Chose {len(rows):,} rows. {advice}"
 
-        return self._corpus_table(output, [], choose, Form(self.built.labels.space.nodes, column="label"))
+        form = Form(self.built.labels.space.nodes, column="label")
+        return self._corpus_table(output, [ROW_KEY], choose, form, with_others=False)
 
-    def label(self, labels: labelling.Given) -> None:
-        """Give rows, by id, a label or several, in the corpus folder's corrections.csv. The next build reads them."""
-        labelling.give_labels(self.built, labels)
+    def label(self, labels: labelling.Given, *, source: str = "correction") -> None:
+        """Give rows a label or several, in the corpus folder's corrections.csv. The next build reads them.
+
+        Rows are named by id or, where exports reuse an id, by key. Give `source="llm"` for a machine's labels: they
+        rank below any person's, and never measure a model.
+        """
+        labelling.give_labels(self.built, labels, source)
 
     def undo_label(self, labels: labelling.Given) -> None:
         """Take back what `label` was given, so that the rows have their earlier labels again."""
@@ -283,10 +302,11 @@ class Project(Workspace):
 
         def every_row() -> tuple[Sequence[int], list[Any], str]:
             ranks, names = found().cells()
-            return range(len(built.ids)), [[rank or "" for rank in ranks], names], ""
+            codes = list(map(check_code, built.labels.cells()))  # by which a label that is typed later will show
+            return range(len(built.ids)), [[rank or "" for rank in ranks], names, codes], ""
 
         if output is not None:
-            self._corpus_table(output, ["group", "group_name"], every_row)
+            self._corpus_table(output, ["group", "group_name", CHECK + "label"], every_row)
         return found()
 
     def export(self, output: Place, *, graphs: Sequence[str] = (), embedding: str | None = None) -> str:
@@ -348,7 +368,7 @@ class Project(Workspace):
         self, model: Model, texts: Source, links: Place | None, options: ColumnOptions
     ) -> tuple[Rows, NewLinks | None]:
         columns = as_columns(options)
-        rows = open_rows(_opened(texts), columns, model.columns, classifying.BATCH_ROWS)
+        rows = open_rows(_opened(texts), columns, model.columns, classifying.BATCH_ROWS, *self._origin())
         return rows, NewLinks(Path(links), rows, model, columns.encoding) if links else None
 
     def _classified(self, model: Model, rows: Rows, links: NewLinks | None) -> Iterator[tuple[Batch, Predictions]]:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from textgraph.corpus import Form, excerpt, open_writer
-from textgraph.corpus.own_columns import CORRECTED
-from textgraph.corpus.writers.base import Part, distinct_names
+from textgraph.corpus.columns.outputs import CORRECTED
+from textgraph.corpus.writing.base import Part, distinct_names
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -12,7 +12,7 @@ from textgraph.arguments import as_run
 from textgraph.core.errors import TextGraphError
 from textgraph.core.run import FINISHED, Progress, silent
 from textgraph.corpus import Form
-from textgraph.corpus.writers.base import Part
+from textgraph.corpus.writing.base import Part
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.model import Model
 from textgraph.storage import files
@@ -118,9 +118,10 @@ class Workspace:
         added: list[str],
         work: Callable[[], tuple[Sequence[int], list[Any], str]],
         form: Form | None = None,
+        with_others: bool = True,
     ) -> "DataFrame | None":
-        """`work` gives some corpus rows, their added columns, and a remark."""
-        with_others = bool(added) and str(output) != STANDARD_OUTPUT  # a terminal has no room for them
+        """`work` gives some corpus rows, their added columns, and a remark. The user's other columns may come too."""
+        with_others = with_others and str(output) != STANDARD_OUTPUT  # a terminal has no room for them
 
         def parts() -> Iterator[Part]:
             rows, columns, remark = work()
@@ -144,9 +145,12 @@ class Workspace:
 
         if output is None:
             return as_frame(header, added, finishing(), *inputs[:1])
-        origin = self.folder.corpus() if self.folder else paths_among(self._any_build and self.built.origin)
-        write_table(output, header, added, finishing(), [*paths_among(*inputs), *origin], form)
+        write_table(output, header, added, finishing(), [*paths_among(*inputs), *self._origin()], form)
         return None
+
+    def _origin(self) -> list[Path]:
+        """The file or folder that the build was made from, if there is one."""
+        return self.folder.corpus() if self.folder else paths_among(self._any_build and self.built.origin)
 
 
 def paths_among(*sources: object) -> list[Path]:

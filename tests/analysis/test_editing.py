@@ -41,7 +41,9 @@ def test_rows_that_share_an_id_are_told_apart(tmp_path):
     for name, text in zip("ab", topical([0, 1]), strict=True):
         write_table(tmp_path / f"{name}.csv", ["id", "text"], [(1, text)])
     project = project_on(tmp_path)
-    project.label(dict(zip(project.built.ids, ["first", "second"], strict=True)))
+    with pytest.raises(TextGraphError, match=f"Several texts.*{project.built.keys[1]}"):
+        project.label({"1": "first"})
+    project.label(dict(zip(project.built.keys, ["first", "second"], strict=True)))
     assert labels(tmp_path) == ["first", "second"]
 
 

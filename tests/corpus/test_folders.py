@@ -5,6 +5,7 @@ import pytest
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import Columns, excerpt, open_rows, open_writer, read_corpus, read_links
+from textgraph.corpus.row_keys import row_key
 
 pytestmark = pytest.mark.filterwarnings("error")
 DOCS = "id,text,label\n1,电梯坏了,维修\n2,垃圾没人收,\n3,路灯不亮,\n"
@@ -122,11 +123,11 @@ def test_made_up_ids_survive_sorting_and_new_rows(save):
 @pytest.mark.parametrize(
     ("name", "content", "labels", "note"),
     [
-        ("more.csv", "id,text,label\n1,另一条,垃圾\n", "维修,,,垃圾", "longer id.*'1' in .*more.csv, row 2"),
+        ("more.csv", "id,text,label\n1,另一条,垃圾\n", "维修,,,垃圾", "every text is kept.*'1' in .*more.csv, row 2"),
         ("more.csv", "id,label\n1,垃圾\n2,垃圾\n1,维修\n", ",垃圾,", "conflict.*more.csv, row 2: '垃圾'.*'维修'.*docs"),
         ("more.csv", "id,label\n9,垃圾\n2,垃圾\n", "维修,垃圾,", "no text has.*'9' in .*more.csv, row 2"),
         ("more.csv", "id,text,label\n7,a,x\n\n7,a,y\n", "维修,,,", "conflict.*'7' in .*more.csv, row 4"),
-        ("more.csv", "id,text,label\n7,a,x\n7,b,y\n", "维修,,,x,y", "longer id.*'7' in .*more.csv, row 3"),
+        ("more.csv", "id,text,label\n7,a,x\n7,b,y\n", "维修,,,x,y", "every text is kept.*'7' in .*more.csv, row 3"),
         ("links.csv", "source,target\n1,2\n3,\n2,9\n", "维修,,", "no text has.*'9' in .*links.csv, row 4"),
     ],
 )
@@ -134,7 +135,7 @@ def test_disagreements_are_listed_and_teach_nothing(save, tmp_path, name, conten
     save("docs.csv", DOCS)
     save(name, content)
     corpus = read_corpus(tmp_path)
-    assert ",".join(map("|".join, corpus.labels)) == labels and len(set(corpus.ids)) == len(corpus.ids)
+    assert ",".join(map("|".join, corpus.labels)) == labels
     assert re.search(note, corpus.notes[-1])
 
 
@@ -150,9 +151,10 @@ def test_ids_that_start_again_are_not_identities(inputs, save, tmp_path):
     for path in (inputs / "ids-restart").iterdir():
         save(path.name, path.read_bytes())
     before = read_corpus(tmp_path)
-    assert len(set(before.texts)) == len(set(before.ids)) == 12 and all(before.labels)
-    save("links.csv", f"source,target\n0,5\n{before.ids[9]},5\n")
-    save("again.csv", f"id,text,label\n{before.ids[9]},{before.texts[9]},维修\n")
+    keys = list(map(row_key, before.ids, before.texts))
+    assert len(set(before.texts)) == len(set(keys)) == 12 > len(set(before.ids)) and all(before.labels)
+    save("links.csv", f"source,target\n0,5\n{keys[9]},5\n")
+    save("again.csv", f"id,text,label\n{keys[9]},{before.texts[9]},维修\n")
     after = read_corpus(tmp_path)
     assert (after.ids, after.labels, after.links.tolist()) == (before.ids, before.labels, [[9, 5]])
 

@@ -87,6 +87,6 @@ def test_every_row_of_a_dataframe_comes_back_in_order(read_all):
     corpus = read_corpus(frame)
     assert corpus.texts == read_all(frame, batch_rows=3) == ["电梯坏了", "", "电梯坏了", "垃圾没人收"]
     assert corpus.labels == [("a", "b"), (), ("a", "b"), ("b",)]
-    assert corpus.ids[::2] == ["7", "7-2"]
+    assert corpus.ids[::2] == ["7", "7"]
     assert corpus.other_columns == {"when": ["2024-03-01", "", "2024-03-01", ""]}
     assert read_all(pd.DataFrame({"text": [None, "a", np.nan]})) == ["", "a", ""]

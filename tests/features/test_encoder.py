@@ -207,7 +207,9 @@ def test_a_hub_model_stays_at_its_recorded_revision(folder, hub_cache):
 def test_a_cached_model_never_calls_the_hub(cli, samples, hub_cache, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as hub:
         silent = {"HF_ENDPOINT": f"http://127.0.0.1:{hub.getsockname()[1]}", "no_proxy": "127.0.0.1"}
-        cli("build", samples / "papers", "--encoder", "maker/model", cwd=tmp_path, env=os.environ | silent)
+        corpus = shutil.copytree(samples / "papers", tmp_path / "papers")
+        cli("build", corpus, "--encoder", "maker/model", cwd=tmp_path, env=os.environ | silent)
+        assert "Graph encoder" in cli("build", corpus, cwd=tmp_path, env=os.environ | silent).stdout  # it is remembered
         hub.setblocking(False)
         with pytest.raises(BlockingIOError):
             hub.accept()

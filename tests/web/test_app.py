@@ -1,7 +1,9 @@
 """The app's promises about labels, senders and uploads, against a real server."""
 
+import json
 import os
 import resource
+import shutil
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -96,6 +98,41 @@ def test_labels_that_a_spreadsheet_saves_over_can_be_put_back(app):
     assert app.status(lambda status: status["lost"])["lost"] == 1
     app.client.post("/lost", json={"restore": True})
     assert (labels_of(app.folder)["r60"], labels_of(app.folder)["r61"]) == (("a",), ("乙",))
+
+
+def test_a_label_never_lands_on_a_text_that_took_over_its_id(running_app, tmp_path):
+    folder = make_corpus(tmp_path / "corpus")
+    with running_app(folder) as app:
+        app.status()
+        card = app.client.post("/next", json={"queue": "suggested"}).json()["card"]
+        rows = [(f"r{row}", text) for row, text in enumerate(topical([0] * 100, seed=1))]
+        write_table(folder / "larger.csv", ["id", "text"], rows)
+        app.status(lambda status: status["corpus"]["rows"] == 180 and not status["busy"])
+        assert "Several texts" in app.label(card["id"], "c").json()["detail"]
+        app.label(card["key"], "c")
+        (folder / "corrections.csv").write_text("id,label\n")
+        (folder / "docs.csv").rename(tmp_path / "docs.csv")
+        app.status(lambda status: status["lost"] and status["corpus"]["rows"] == 100 and not status["busy"])
+        assert "no longer in the corpus" in app.label(card["key"], "c").json()["detail"]
+        app.client.post("/lost", json={"restore": True})
+    assert not any(read_corpus(folder).labels)
+    (tmp_path / "docs.csv").rename(folder / "docs.csv")
+    corpus = read_corpus(folder)
+    assert corpus.labels.count(("c",)) == 1 and corpus.texts[corpus.labels.index(("c",))] == card["text"]
+
+
+def test_a_folder_of_format_2_keeps_its_labels_columns_and_journal(running_app, tmp_path):
+    folder = shutil.copytree(Path(__file__).parents[1] / "stored/format-2/app", tmp_path / "corpus")
+    given = json.loads((folder / ".given.json").read_text("utf-8"))
+    with running_app(folder) as app:
+        status = app.status()
+        assert (status["corpus"]["rows"], status["corpus"]["labelled"], status["lost"]) == (20, 6 + len(given), 0)
+        (folder / "corrections.csv").unlink()
+        assert app.status(lambda status: status["lost"])["lost"] == len(given)
+        app.client.post("/lost", json={"restore": True})
+    corpus = read_corpus(folder)
+    assert all(corpus.labels[corpus.texts.index(text)] == (label,) for text, label in given.items())
+    assert corpus.columns.label == ("科室",)
 
 
 @ON_LINUX

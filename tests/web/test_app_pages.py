@@ -55,8 +55,8 @@ def answer(page, key):
     return shown
 
 
-def corrections(app):
-    return [(row["id"], row["label"]) for row in read_table(app.folder / "corrections.csv")]
+def corrections(app, name="id"):
+    return [(row[name], row["label"]) for row in read_table(app.folder / "corrections.csv")]
 
 
 def test_a_bad_file_gets_its_message_in_chinese_and_a_good_one_is_read(page, app, export):
@@ -125,7 +125,7 @@ def test_a_group_becomes_a_class_which_is_renamed_and_merged(page, app):
     ticked = page.locator(".members :checked").evaluate_all("boxes => boxes.map(box => box.value)")
     page.keyboard.press("Enter")
     page.wait_for_selector(".done")
-    assert ticked and corrections(app)[-len(ticked) :] == [(row, "found") for row in ticked]
+    assert ticked and corrections(app, "row_key")[-len(ticked) :] == [(row, "found") for row in ticked]
     go(page, "classes")
     page.get_by_role("button", name="Edit found").click()
     page.get_by_label("Name.").fill("renamed")

@@ -8,14 +8,23 @@ import textgraph
 from textgraph.pages.rendering import catalogue
 
 PACKAGE = Path(textgraph.__file__).parent
-SHOWN = """corpus web features/featuriser.py core/atomic.py core/labels.py models/review.py pipeline/build.py
-pipeline/train.py pipeline/summary.py analysis/labelling.py analysis/suggest.py analysis/discover/dates.py"""
+SHOWN = """corpus web remembering.py features/featuriser.py core/atomic.py core/labels.py models/review.py
+pipeline/build.py pipeline/train.py pipeline/summary.py
+analysis/labelling.py analysis/suggest.py analysis/discover/dates.py"""
 SHOWN_METHODS = {"build", "train", "classify"}
 # Word lists, and code that only a terminal or a Python caller reaches.
-UNSEEN_FILES = {"names.py", "lexicon.py", "terminal.py", "frame.py", "listening.py", "opening.py"}
-UNSEEN_FUNCTIONS = {"describe_build", "_describe_repeats", "describe_training", "piped_csv", "sources_of", "as_page"}
+UNSEEN_FILES = {"column_names.py", "word_lists.py", "terminal.py", "frame.py", "listening.py", "opening.py"}
+UNSEEN_FUNCTIONS = {
+    "_describe_sources",
+    "describe_build",
+    "_describe_repeats",
+    "describe_training",
+    "piped_csv",
+    "sources_of",
+    "as_page",
+}
 UNSEEN = re.compile(
-    r"The DataFrame|The precision must|Bearer|yyyy|jan feb|(day|month|year) first|to fill|预热|.* failed$"
+    r"The DataFrame|The precision must|Bearer|yyyy|jan feb|(day|month|year) first|to fill|预热|# How|.* failed$"
 )
 
 

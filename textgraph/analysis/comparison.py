@@ -9,7 +9,7 @@ from textgraph.analysis.known import opening
 from textgraph.analysis.levels import is_right
 from textgraph.core.labels import SEVERAL, Labels, LabelSpace
 from textgraph.corpus import Batch
-from textgraph.corpus.writers.base import Part
+from textgraph.corpus.writing.base import Part
 from textgraph.pipeline.model import Model, Predictions
 
 Classified = Iterable[tuple[Batch, Predictions]]

@@ -13,6 +13,7 @@ from textgraph.core.atomic import replacing
 from textgraph.core.errors import TextGraphError
 from textgraph.core.recipe import Recipe
 from textgraph.core.run import Run
+from textgraph.corpus.row_keys import unique_names
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.model import Model
 
@@ -66,7 +67,7 @@ def network(build: Build, model: Model | None = None, names: Sequence[str] = ())
     graphs = corpus_graphs(build, model)
     for name in sorted(set(names) - {*graphs, KEYWORD_TOPIC}):
         raise TextGraphError(f"There is no graph {name!r} here. Choose {', '.join([*graphs, KEYWORD_TOPIC])}.")
-    ids, result = _node_ids(build.ids), nx.MultiGraph()
+    ids, result = _node_ids(unique_names(build.ids, build.texts)), nx.MultiGraph()
     for identifier, label, text in zip(ids, build.labels.cells(), build.texts, strict=True):
         result.add_node(identifier, kind="text", label=_xml(label), excerpt=_xml(opening(text)))
     if model:

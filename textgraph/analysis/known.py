@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from textgraph.core.labels import Labels
+from textgraph.corpus.row_keys import row_key
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.model import Model
 
@@ -17,8 +18,13 @@ def trained_on(model: Model, build: Build) -> bool:
 def shared_rows(model: Model, build: Build) -> list[tuple[int, int]]:
     """The model's row and the build's, for each id that still has the text it was trained with."""
     known, current = model.record.digests.tolist(), build.digests.tolist()
-    pairs = ((model.position(identifier), row) for row, identifier in enumerate(build.ids))
-    return [(old, row) for old, row in pairs if old is not None and known[old] == current[row]]
+    shared = []
+    for row, identifier in enumerate(build.ids):
+        if (old := model.position(identifier)) is None or known[old] != current[row]:
+            old = model.position(row_key(identifier, build.texts[row]))
+        if old is not None and known[old] == current[row]:
+            shared.append((old, row))
+    return shared
 
 
 def corpus_texts(model: Model, build: Build | None) -> dict[int, tuple[str, str]]:

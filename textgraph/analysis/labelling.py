@@ -6,43 +6,46 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from textgraph.core.errors import TextGraphError
-from textgraph.core.labels import SEVERAL, Labels
-from textgraph.corpus.labels import parse_labels
+from textgraph.core.labels import SEVERAL
+from textgraph.corpus.columns.label_parsing import parse_labels
+from textgraph.corpus.joining.corrections import source_named
 from textgraph.pipeline.build import Build
 
 if TYPE_CHECKING:
-    from textgraph.corpus.class_editor import ClassEditor
+    from textgraph.corpus.writing.class_editor import ClassEditor
+    from textgraph.corpus.writing.corrections_file import Correction
 
-Given = Mapping[str, str | Sequence[str]]  # by id: a cell as a table would have it, or a list of labels
+Given = Mapping[str, str | Sequence[str]]  # by id or key: a cell as a table would have it, or a list of labels
 
 
-def give_labels(build: Build, given: Given) -> None:
-    from textgraph.corpus.corrections_file import add_corrections
+def give_labels(build: Build, given: Given, source: str) -> None:
+    from textgraph.corpus.writing.corrections_file import add_corrections
 
-    labels = _parsed(given)
-    texts = {identifier: text for identifier, text in zip(build.ids, build.texts, strict=True) if identifier in labels}
-    for unknown in labels.keys() - texts.keys():
-        raise TextGraphError(f"No corpus row has the id {unknown!r}. Ids here are like {build.ids[0]!r}.")
-    add_corrections(_folder(build), [(identifier, some, texts[identifier]) for identifier, some in labels.items()])
+    named = source_named(source, "source")
+    add_corrections(_folder(build), [line._replace(source=named) for line in _corrections(build, given)])
 
 
 def withdraw_labels(build: Build, given: Given) -> None:
-    from textgraph.corpus.corrections_file import withdraw_corrections
+    from textgraph.corpus.writing.corrections_file import withdraw_corrections
 
-    withdraw_corrections(_folder(build), _parsed(given))
+    withdraw_corrections(_folder(build), _corrections(build, given))
 
 
 def class_editor(build: Build) -> AbstractContextManager["ClassEditor"]:
-    from textgraph.corpus.class_editor import editing_classes
+    from textgraph.corpus.writing.class_editor import editing_classes
 
     used = [name for name, size in zip(build.labels.space.names, build.labels.sizes, strict=True) if size]
     return editing_classes(_folder(build), used)
 
 
-def _parsed(given: Given) -> dict[str, Labels]:
-    return {
-        str(row): parse_labels(some if isinstance(some, str) else SEVERAL.join(some)) for row, some in given.items()
-    }
+def _corrections(build: Build, given: Given) -> list["Correction"]:
+    from textgraph.corpus.writing.corrections_file import Correction
+
+    lines = []
+    for name, labels in given.items():
+        row, cell = build.row_named(str(name)), labels if isinstance(labels, str) else SEVERAL.join(labels)
+        lines.append(Correction(build.keys[row], build.ids[row], build.texts[row], parse_labels(cell)))
+    return lines
 
 
 def _folder(build: Build) -> Path:

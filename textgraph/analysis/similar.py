@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.sparse import csr_array
 
-from textgraph.core.errors import TextGraphError
 from textgraph.core.nodes import Matrix
 from textgraph.corpus import limits
 from textgraph.pipeline.build import Build
@@ -30,9 +29,7 @@ class Finder:
 
     def near_id(self, identifier: str, top: int) -> tuple[list[int], np.ndarray]:
         """The same for a corpus row, which is itself left out."""
-        if identifier not in self._build.ids:
-            raise TextGraphError(f"No corpus row has the id {identifier!r}. Ids here are like {self._build.ids[0]!r}.")
-        row = self._build.ids.index(identifier)
+        row = self._build.row_named(identifier)
         similarities = self._similarities({source: rows[[row]] for source, rows in self._corpus.items()})
         similarities[row] = 0
         return _best(similarities, top)

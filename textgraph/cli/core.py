@@ -25,15 +25,21 @@ def build(
     id_column: o.IdColumn = None,
     sheet: o.Sheet = None,
     encoding: o.Encoding = None,
+    forget: Annotated[bool, Option("--forget", help="Drop the choices that the folder remembers.")] = False,
     seed: o.Seed = 0,
     device: o.Device = o.Devices.auto,
     scheduler: o.Scheduler = None,
 ) -> None:
-    """Turn a corpus into tokens, features and graphs. It needs no labels."""
+    """Turn a corpus into tokens, features and graphs. It needs no labels.
+
+    A folder remembers your columns, sheets, encodings and encoder, in its textgraph.toml.
+    """
     columns = o.columns(text_column, label_column, id_column, sheet, encoding)
     columns["link_column"] = link_column
     with o.project(workdir, tell=say, seed=seed, device=device, scheduler=scheduler) as project:
-        summary = project.build(corpus, encoder=encoder, tokenizer=tokenizer.value, ltp_model=ltp_model, **columns)
+        summary = project.build(
+            corpus, encoder=encoder, tokenizer=tokenizer.value, ltp_model=ltp_model, forget=forget, **columns
+        )
     say(summary)
     sheet_to_fill = (corpus if corpus.is_dir() else Path()) / "to_label.xlsx"
     following = "train" if len(project.built.labels.space) else f"suggest --output {sheet_to_fill}"

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
@@ -19,6 +20,24 @@ _ANY_LEVEL = re.compile(" ?> ?")  # in a label's key
 _SURE_LEVEL = re.compile(r"(?<=\S)\s+[>＞]\s+(?=\S)|(?<=[^\s<>=-])\s*[>＞]\s*(?=[^\s\d>=])")  # not age>60 or a->b
 
 Labels = tuple[str, ...]  # one row's; empty if it is unlabelled
+
+
+class LabelSource(IntEnum):
+    """Who gave a row its label. Where several have, a later member overrules an earlier one.
+
+    Those from `EXPORT` on are people, and only their labels ever measure a model. Saved files hold the numbers.
+    """
+
+    NONE = 0
+    NAME = 1  # the row resembles a listed class's name
+    LLM = 2  # or any other model
+    EXPORT = 3  # a label column, or a document's subfolder
+    CHECK = 4  # typed for a row that was drawn at random
+    CORRECTION = 5  # typed for any other row, in the app or in a file
+
+
+# How much a label counts in training, by its source.
+LABEL_WEIGHTS = np.array([0, 1, 0.5, 1, 1, 1], np.float32)
 
 
 def label_key(label: str) -> str:
@@ -123,7 +142,10 @@ class LabelSpace:
         classes = {row: sorted({numbers[label] for label in row}) for row in set(rows)}
         indices = np.array([number for row in rows for number in classes[row]], np.int32)
         offsets = np.cumsum([0, *(len(classes[row]) for row in rows)], dtype=np.int32)
-        return RowLabels(self, csr_array((np.ones(len(indices), bool), indices, offsets), (len(rows), len(self))))
+        matrix = csr_array((np.ones(len(indices), bool), indices, offsets), (len(rows), len(self)))
+        return RowLabels(
+            self, matrix, np.where(np.diff(offsets), LabelSource.EXPORT, LabelSource.NONE).astype(np.uint8)
+        )
 
     def decode(self, indicator: np.ndarray) -> list[Labels]:
         """Each row's labels, from a bool matrix of rows x classes."""
@@ -159,12 +181,21 @@ class LabelSpace:
 class RowLabels:
     space: LabelSpace
     matrix: csr_array  # bool, rows x classes
+    sources: np.ndarray  # each row's `LabelSource`
 
     @classmethod
-    def of(cls, rows: Sequence[Labels], classes: LabelSpace | None = None) -> "RowLabels":
+    def of(
+        cls, rows: Sequence[Labels], classes: LabelSpace | None = None, sources: Sequence[LabelSource] | None = None
+    ) -> "RowLabels":
         space = LabelSpace.of(rows, classes)
         space.check_size()
-        return space.encode(rows)
+        labels = space.encode(rows)
+        return labels if sources is None else replace(labels, sources=np.array(sources, np.uint8))
+
+    @property
+    def by_people(self) -> np.ndarray:
+        """A mask of the rows that a person has labelled."""
+        return self.sources >= LabelSource.EXPORT
 
     @property
     def labelled(self) -> np.ndarray:
@@ -182,7 +213,8 @@ class RowLabels:
         return np.bincount(self.matrix.indices, minlength=len(self.space))
 
     def take(self, rows: np.ndarray | Sequence[int]) -> "RowLabels":
-        return RowLabels(self.space, self.matrix[np.asarray(rows, np.int64)])
+        rows = np.asarray(rows, np.int64)
+        return RowLabels(self.space, self.matrix[rows], self.sources[rows])
 
     def indicator(self) -> np.ndarray:
         return self.matrix.toarray()

@@ -6,6 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from scipy.sparse import csr_array
 
+from textgraph.core.labels import LABEL_WEIGHTS, LabelSource
 from textgraph.core.ragged import concatenated_ranges
 
 Matrix: TypeAlias = csr_array | np.ndarray
@@ -63,4 +64,16 @@ class Supervision:
     validation: np.ndarray | None = None  # a benchmark's own validation rows, which are never learnt from
     class_names: Nodes | None = None  # each class's name, read as a text
     uncovered: np.ndarray | None = None  # each row's chance of being in none of the classes
-    seeds: np.ndarray | None = None  # those of `known` whose class is only inferred from its name
+    sources: np.ndarray | None = None  # each row's `LabelSource`; by default, every label is an export's
+
+    def sources_of(self, rows: np.ndarray) -> np.ndarray:
+        return np.full(len(rows), LabelSource.EXPORT) if self.sources is None else self.sources[rows]
+
+    def weights_of(self, rows: np.ndarray) -> np.ndarray:
+        """Rows x 1: how much each one's label counts in training."""
+        return LABEL_WEIGHTS[self.sources_of(rows)][:, None]
+
+    @property
+    def by_people(self) -> np.ndarray:
+        """Those of `known` that a person labelled. No other label may measure a model."""
+        return self.known[self.sources_of(self.known) >= LabelSource.EXPORT]

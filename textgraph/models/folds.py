@@ -37,16 +37,16 @@ def assign_folds(labels: Supervision, count: int) -> np.ndarray:
     """Return a fold for each of `labels.known`, or -1 for a row that is never held out.
 
     Classes spread evenly over the folds and repeats of a text share one. A class's only example is never
-    held out, since nothing could then teach it. Nor is a seed row, whose class is not known. The run's own seed
+    held out, since nothing could then teach it. Nor is a row that no person labelled. The run's seed
     plays no part, or the review threshold would swing with it.
     """
     _, first, group = np.unique(labels.groups[labels.known], return_index=True, return_inverse=True)
     targets = labels.targets[labels.known[first]]
-    seeded = np.isin(labels.known[first], [] if labels.seeds is None else labels.seeds)
+    by_machine = ~np.isin(labels.known[first], labels.by_people)
     sizes = targets.sum(0)
     rarest = np.where(targets, sizes, len(targets) + 1).argmin(1)
-    order = np.lexsort((np.random.default_rng(0).random(len(first)), rarest, seeded))
+    order = np.lexsort((np.random.default_rng(0).random(len(first)), rarest, by_machine))
     fold = np.empty(len(first), np.int64)
     fold[order] = np.arange(len(first)) % count
-    fold[seeded | (sizes[rarest] < 2)] = -1
+    fold[by_machine | (sizes[rarest] < 2)] = -1
     return fold[group]

@@ -91,8 +91,9 @@ def fit_svm(
     design: DesignMatrix, labels: Supervision, fold: Fold, seed: int, cost: float = Settings.cost
 ) -> LinearScores:
     """The design's first rows are the known ones. With several labels a row, rare labels weigh as much as common."""
-    targets = labels.targets[labels.known[fold.train]]
-    weights = cost * rarity(targets) if labels.multi else cost
+    rows = labels.known[fold.train]
+    targets = labels.targets[rows]
+    weights = cost * labels.weights_of(rows) * (rarity(targets) if labels.multi else 1)
     return design.pruned(design.fit(Samples(fold.train, targets, weights, hinge=True), 0.5, passes(len(targets)), seed))
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from textgraph.core.labels import LabelSpace
+from textgraph.core.labels import LabelSource, LabelSpace
 from textgraph.core.linalg import softmax, unit_rows
 from textgraph.core.nodes import Nodes, Supervision
 from textgraph.models.metrics import aligned
@@ -59,7 +59,9 @@ def with_seeds(
     chosen, numbers = _surest(_refined(vectors, likeness[:, classes]), share * wanted[classes])
     targets, seeds = labels.targets.copy(), rows[chosen]
     targets[seeds, classes[numbers]] = True
-    return replace(labels, targets=targets, known=np.union1d(labels.known, seeds), seeds=seeds)
+    sources = labels.sources_of(np.arange(len(targets)))
+    sources[seeds] = LabelSource.NAME
+    return replace(labels, targets=targets, known=np.union1d(labels.known, seeds), sources=sources)
 
 
 def _refined(vectors: np.ndarray, likeness: np.ndarray) -> np.ndarray:

@@ -11,10 +11,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textgraph import __version__
+from textgraph.core.errors import TextGraphError
 from textgraph.core.labels import RowLabels
 from textgraph.core.linalg import unit_rows
 from textgraph.core.run import Run
 from textgraph.corpus import Columns, Corpus
+from textgraph.corpus.columns.request import listing
+from textgraph.corpus.row_keys import row_key
 from textgraph.features.encoder import Encoder
 from textgraph.features.featuriser import Featuriser
 from textgraph.features.words import is_content
@@ -75,6 +78,34 @@ class Build:
     other_columns: dict[str, list[str]] = field(default_factory=dict)  # the user's, such as dates
     stamp: str = field(default_factory=token_hex)  # tells it from other builds; once saved, its file's
 
+    @cached_property
+    def keys(self) -> list[str]:
+        return list(map(row_key, self.ids, self.texts))
+
+    @cached_property
+    def rows_by_key(self) -> dict[str, list[int]]:
+        """Copies of a text that have no id share a key."""
+        rows: dict[str, list[int]] = {}
+        for row, key in enumerate(self.keys):
+            rows.setdefault(key, []).append(row)
+        return rows
+
+    def row_named(self, name: str) -> int:
+        """The row that has this key, or the only one that has this id."""
+        rows = self.rows_by_key.get(name) or self._rows_by_id.get(name)
+        if not rows:
+            raise TextGraphError(f"No corpus row has the id {name!r}. Ids here are like {self.ids[0]!r}.")
+        if len(keys := list(dict.fromkeys(self.keys[row] for row in rows))) > 1:
+            raise TextGraphError(f"Several texts have the id {name!r}. Give one of their keys: {listing(keys, 10)}.")
+        return rows[0]
+
+    @cached_property
+    def _rows_by_id(self) -> dict[str, list[int]]:
+        rows: dict[str, list[int]] = {}
+        for row, identifier in enumerate(self.ids):
+            rows.setdefault(identifier, []).append(row)
+        return rows
+
 
 @dataclass(frozen=True)
 class BuildOptions:
@@ -86,7 +117,7 @@ class BuildOptions:
 
 def build(corpus: Corpus, options: BuildOptions, run: Run, earlier: Build | None = None) -> Build:
     """Analyse a corpus. An earlier build lends all its work if only labels changed, and otherwise its embeddings."""
-    labels = RowLabels.of(corpus.labels, corpus.classes)
+    labels = RowLabels.of(corpus.labels, corpus.classes, corpus.label_sources)
     userdict = [entry for entry in corpus.userdict if not holds_identifier(entry[0])]  # masking comes first
     stopwords = [word for word in corpus.stopwords if not holds_identifier(word)]
     tokenizer = Tokenizer(options.tokenizer, userdict, stopwords, options.ltp_model)

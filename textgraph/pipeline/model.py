@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 from textgraph.core.labels import SEVERAL, LabelSpace, RowLabels
 from textgraph.core.tails import flat_logits
 from textgraph.corpus import Columns
+from textgraph.corpus.row_keys import joined_key, split_key
 from textgraph.graphs import Linker
 from textgraph.graphs.links import without_senders
 from textgraph.graphs.shared_values import SharedValues, Values
@@ -65,7 +66,7 @@ class Predictions(dict[str, Any]):
 class Record:
     """What training saw of the corpus. It has no texts."""
 
-    ids: list[str]  # see `pseudonym`
+    ids: list[str]  # see `pseudonym`; where rows share an id, their keys
     digests: np.ndarray  # of the texts
     labels: RowLabels
     logits: np.ndarray  # of every row, by the model itself
@@ -169,9 +170,19 @@ class Model:
             "alternatives": [SEVERAL.join([self.space.names[at] for at in row]) for row in runners_up]
         }
 
-    def position(self, row_id: str) -> int | None:
-        """The corpus row that has an id."""
-        return self._positions[row_id] if row_id in self._positions else self._positions.get(pseudonym(row_id))
+    def position(self, name: str) -> int | None:
+        """The corpus row that has an id which no other has, or else has that key."""
+        parts = split_key(name)
+        stored = name, pseudonym(name), joined_key(pseudonym(parts.id), parts.digest) if parts else name
+        return next((self._positions[each] for each in stored if each in self._positions), None)
+
+    def is_reused(self, row_id: str) -> bool:
+        """Whether several corpus texts have this id."""
+        return row_id not in self._positions and pseudonym(row_id) in self._reused_ids
+
+    @cached_property
+    def _reused_ids(self) -> set[str]:
+        return {parts.id for parts in map(split_key, self.record.ids) if parts and parts.id}
 
     @cached_property
     def _tree(self) -> list[tuple[list[str], np.ndarray]]:

@@ -9,8 +9,8 @@ from scipy.sparse import csr_array
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import Rows, read_links
-from textgraph.corpus.columns import positions_of
-from textgraph.corpus.link_columns import Cells, link_values
+from textgraph.corpus.columns.link_columns import Cells, link_values
+from textgraph.corpus.columns.request import positions_of
 from textgraph.graphs.links import link_edges
 from textgraph.graphs.shared_values import Values
 from textgraph.pipeline.model import Model
@@ -30,6 +30,7 @@ class NewLinks:
         self.used = self.between_new = self.within_corpus = 0
         for source, target, number in links:
             for end in source, target:
+                _check_not_reused(model, end)
                 if end not in new and end not in corpus:
                     raise TextGraphError(
                         f"{path}, row {number}: no new row and no corpus row has the id {end!r}. "
@@ -60,6 +61,7 @@ def links_by_id(model: Model, links: Sequence[Sequence[str]]) -> csr_array:
     """Texts x corpus, from the corpus ids that each new text is linked to."""
 
     def sender(row_id: str) -> int:
+        _check_not_reused(model, row_id)
         if (row := model.position(row_id)) is None:
             raise TextGraphError(f"No corpus row has the id {row_id!r}. Correct or remove the link.")
         return row
@@ -75,6 +77,11 @@ def values_by_column(model: Model, cells: Cells, rows: int) -> Values:
                 f"The model has no link column {name!r}. Give --link-column to `build`, and train again."
             )
     return link_values(model.columns, cells, rows)
+
+
+def _check_not_reused(model: Model, row_id: str) -> None:
+    if model.is_reused(row_id):
+        raise TextGraphError(f"A link names the id {row_id!r}, which several corpus texts have. Give the row's key.")
 
 
 def _edges(senders: list[list[int]], corpus_size: int) -> csr_array:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from textgraph.core.labels import LabelSource
 from textgraph.models.metrics import Scores, decide, effective_rows, margin_of_error, score
 from textgraph.models.tree import leaves_of, levels_of
 from textgraph.pipeline.build import Build
@@ -18,6 +19,7 @@ def describe_build(build: Build) -> Iterator[str]:
     labels, space = build.labels, build.labels.space
     rows, labelled = len(build.ids), labels.labelled.sum()
     yield f"Rows: {rows:,} ({labelled:,} labelled, {rows - labelled:,} unlabelled)"
+    yield from _describe_sources(labels.sources)
     if sizes := Counter(dict(zip(space.names, labels.sizes.tolist(), strict=True))):
         counted = [f"{label} {size:,}" for label, size in sizes.most_common() if size]
         empty = [f"{len(sizes) - len(counted):,} with no labelled row"] if len(counted) < len(sizes) else []
@@ -35,6 +37,18 @@ def describe_build(build: Build) -> Iterator[str]:
         linked |= degrees > 0
         yield f"Graph {name}: {edges.maximum(edges.T).nnz // 2:,} edges, {(degrees == 0).sum():,} isolated nodes"
     yield f"Isolated in every graph: {(~linked).sum():,}"
+
+
+def _describe_sources(sources: np.ndarray) -> Iterator[str]:
+    wording = {
+        LabelSource.CORRECTION: "typed or corrected",
+        LabelSource.CHECK: "from random checks",
+        LabelSource.EXPORT: "from exports",
+        LabelSource.LLM: "from a machine",
+    }
+    counts = {source: count for source in wording if (count := (sources == source).sum())}
+    if counts.keys() - {LabelSource.EXPORT}:
+        yield "Labels: " + ", ".join(f"{count:,} {wording[source]}" for source, count in counts.items())
 
 
 def _describe_repeats(build: Build) -> Iterator[str]:
@@ -82,8 +96,10 @@ def describe_training(model: Model) -> Iterator[str]:
         for name, scores in (model.name, ours), ("linear baseline", baseline):
             micro = f"  micro-F1 {scores.micro_f1:5.1f}" if model.calibration.multi else ""
             yield f"  {name:{width}}  accuracy {scores.accuracy:5.1f}  macro-F1 {scores.macro_f1:5.1f}{micro}"
-    elif record.labels.labelled.any():
+    elif record.labels.by_people.any():
         yield "Not evaluated: no class has a second example to hold out."
+    elif record.labels.labelled.any():
+        yield "Not evaluated: only people's labels can measure a model, and these are all a machine's."
     else:
         yield (
             "It learnt from the classes' names alone, so it has no way to measure itself, and its confidence is only "

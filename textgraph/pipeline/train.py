@@ -11,6 +11,7 @@ from textgraph.core.linalg import floats
 from textgraph.core.nodes import Nodes, Supervision
 from textgraph.core.recipe import Recipe, settings
 from textgraph.core.run import Run
+from textgraph.corpus.row_keys import unique_names
 from textgraph.features import word2vec
 from textgraph.features.featuriser import SOURCES
 from textgraph.features.projection import Projection
@@ -65,7 +66,7 @@ def train(build: Build, recipe: Recipe, run: Run, precision: float = PRECISION) 
             "No text resembles any class's name. Describe the classes in classes.csv, in the texts' language, "
             "or label some rows, and build again."
         )
-    if taught.seeds is None:  # or else names cover what labels don't
+    if len(taught.known) == len(labels.known):  # with seed rows, the classes that have no labels are covered too
         taught = replace(taught, uncovered=coverage.uncovered)
     fitted = (
         fit_tree(recipe, prepared.nodes, taught, space, run)
@@ -85,7 +86,7 @@ def train(build: Build, recipe: Recipe, run: Run, precision: float = PRECISION) 
     unlabelled = max(0, 1 - len(labels.known) / (1 - coverage.novelty).sum())
     review = fit_review(trial, prepared.familiarity, float(coverage.novelty.mean()), precision, unlabelled)
     record = Record(
-        ids=pseudonyms(build.ids),
+        ids=unique_names(pseudonyms(build.ids), build.texts),
         digests=build.digests,
         labels=build.labels,
         logits=fitted.corpus_logits,
@@ -157,14 +158,17 @@ def prepare(build: Build, recipe: Recipe, run: Run) -> Prepared:
 
 
 def supervision(build: Build, prepared: Prepared, device: str = "auto") -> Supervision:
-    labels = build.labels
+    labels, groups = build.labels, build.analysis.groups
+    # A machine's label on a repeat of a text that a person labelled could contradict them, or leak into their fold.
+    is_known = labels.by_people | (labels.labelled & ~np.isin(groups, groups[labels.by_people]))
     names = [_wording(labels.space, lineage(name)) for name in labels.space.names]
     return Supervision(
-        labels.indicator(),
-        np.flatnonzero(labels.labelled),
+        labels.indicator() & is_known[:, None],
+        np.flatnonzero(is_known),
         bool(labels.several.any()),
-        build.analysis.groups,
+        groups,
         class_names=prepared.stages.featurise(names, prepared.sources, device).nodes,
+        sources=labels.sources,
     )
 
 

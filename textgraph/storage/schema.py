@@ -25,9 +25,9 @@ SCHEMA = {
         "ids digests labels logits held_out held_out_logits baseline_logits weights=sample_weight notes recipe seed "
         "build=build_stamp novelty familiarity",
     ),
-    "columns": ("corpus.columns:Columns", "text label id sheet links link_separators"),
+    "columns": ("corpus.columns.request:Columns", "text label id sheet links link_separators"),
     "label-space": ("core.labels:LabelSpace", "names aliases descriptions listed"),
-    "row-labels": ("core.labels:RowLabels", "space matrix"),
+    "row-labels": ("core.labels:RowLabels", "space matrix sources"),
     "stages": ("pipeline.stages:Stages", "tokenizer extractor featuriser encoder"),
     "tokens": ("text.tokens:Tokens", "words ids offsets kinds gaps"),
     "tokenizer": (

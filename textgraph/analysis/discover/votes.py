@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from textgraph.corpus.names import fold
+from textgraph.corpus.column_names import fold
 
 _COUNTED = "(?:num(?:ber)?(?:of)?|n|total|总|總)?(?:{})(?:s|count|total|[人次票总總]?[数數]量?|量|票)?"
 _VOTES = re.compile(

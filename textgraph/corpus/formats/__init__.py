@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, TypeAlias, Union
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
-from textgraph.corpus.decoding import encoding_of, read_top
-from textgraph.corpus.files import check_file, parsing, reading
+from textgraph.corpus.formats.decoding import encoding_of, read_top
 from textgraph.corpus.formats.delimited import delimited_grid
 from textgraph.corpus.formats.fasttext import fasttext_grid
+from textgraph.corpus.formats.file_checks import check_file, parsing, reading
 from textgraph.corpus.formats.frame import frame_grid
 from textgraph.corpus.formats.grid import Grid
 from textgraph.corpus.formats.json_records import json_grid

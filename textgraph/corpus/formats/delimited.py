@@ -11,10 +11,10 @@ from typing import Any
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
-from textgraph.corpus.decoding import open_text, share_read
+from textgraph.corpus.formats.decoding import open_text, share_read
+from textgraph.corpus.formats.formulas import unguard
 from textgraph.corpus.formats.grid import Chunk, Grid
-from textgraph.corpus.formulas import unguard
-from textgraph.corpus.header import SEARCH_ROWS, count_filled, count_known, named_row
+from textgraph.corpus.formats.header import SEARCH_ROWS, count_filled, count_known, named_row
 
 NO_SEPARATOR = "\uffff"  # not a character: in a one-column file, commas are part of the text
 # With no known names to go by, the share of rows that a separator must split. Sentences have commas, but no tabs.

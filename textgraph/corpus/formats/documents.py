@@ -7,8 +7,8 @@ from typing import Any
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
-from textgraph.corpus.decoding import encoding_in, read_text
-from textgraph.corpus.files import check_file, check_unpacked_size, parsing
+from textgraph.corpus.formats.decoding import encoding_in, read_text
+from textgraph.corpus.formats.file_checks import check_file, check_unpacked_size, parsing
 from textgraph.corpus.formats.markup import html_text, parse_html
 
 DOCUMENT_SUFFIXES = (".txt", ".md", ".markdown", ".docx", ".pdf")

@@ -5,7 +5,7 @@ from collections.abc import Generator
 from functools import partial
 from pathlib import Path
 
-from textgraph.corpus.decoding import open_text, share_read
+from textgraph.corpus.formats.decoding import open_text, share_read
 from textgraph.corpus.formats.grid import Chunk, Grid, in_chunks
 
 _LABEL = re.compile(r"(?<!\S)__label__(\S+?)(?:\s?,)?(?:\s+|$)")

@@ -10,9 +10,9 @@ from typing import Any
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
-from textgraph.corpus.decoding import open_text, read_text, share_read
+from textgraph.corpus.column_names import BODY
+from textgraph.corpus.formats.decoding import open_text, read_text, share_read
 from textgraph.corpus.formats.grid import Chunk, Grid, cell_text, in_chunks, listed_grid
-from textgraph.corpus.names import BODY
 
 Record = dict[str, Any]
 

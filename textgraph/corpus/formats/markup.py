@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
-from textgraph.corpus.decoding import read_text
-from textgraph.corpus.files import parsing
+from textgraph.corpus.formats.decoding import read_text
+from textgraph.corpus.formats.file_checks import parsing
 from textgraph.corpus.formats.grid import Grid, listed_grid
 
 _EXCEL = "urn:schemas-microsoft-com:office:spreadsheet"

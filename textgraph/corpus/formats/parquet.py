@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from textgraph.corpus import limits
-from textgraph.corpus.files import parsing
+from textgraph.corpus.formats.file_checks import parsing
 from textgraph.corpus.formats.grid import Chunk, Grid, cell_text, in_chunks
 
 

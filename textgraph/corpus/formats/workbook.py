@@ -8,7 +8,7 @@ from typing import Any
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
-from textgraph.corpus.files import check_file, check_unpacked_size, parsing
+from textgraph.corpus.formats.file_checks import check_file, check_unpacked_size, parsing
 from textgraph.corpus.formats.grid import Chunk, Grid, cell_text, in_chunks
 
 ZIP_MAGIC = b"PK\x03\x04"

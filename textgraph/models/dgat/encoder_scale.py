@@ -22,7 +22,8 @@ def encoder_scale(
         tried = scales | {"encoder": multiple * scales["encoder"]}
         design, scores = DesignMatrix([(corpus, labels.known)], sparse, tried, tuned.BIAS_SCALE), []
         for fold in folds:
-            samples = Samples(fold.train, labels.targets[labels.known[fold.train]], cost, hinge=True)
+            rows = labels.known[fold.train]
+            samples = Samples(fold.train, labels.targets[rows], cost * labels.weights_of(rows), hinge=True)
             reader = design.fit(samples, 1 / truth.shape[1], tuned.SELF_TRAINING_PASSES, seed)
             scores.append(reader(corpus.take(fold.held_out)) - 0.5)
         least = min(log_losses(factor * np.vstack(scores), truth, labels.multi).sum() for factor in tuned.SHARPNESSES)

@@ -70,7 +70,9 @@ class TextReader:
     def corpus_samples(self, state: FoldState, class_prior: np.ndarray | None) -> Samples:
         """A fold's labels and pseudo-labels by corpus row, for other learners. Its held-out rows are left out."""
         known = self.labels.known[state.fold.train]
-        parts = [Samples(known, self.labels.targets[known], tuned.LABEL_WEIGHT, hinge=False)]
+        parts = [
+            Samples(known, self.labels.targets[known], tuned.LABEL_WEIGHT * self.labels.weights_of(known), hinge=False)
+        ]
         rows = np.setdiff1d(self.unlabelled, state.fold.held_out)
         if class_prior is not None and self.settings.rounds and len(rows):
             parts.append(Samples(rows, *self._pseudo_labels(state, rows, class_prior), hinge=False))
@@ -94,6 +96,7 @@ class TextReader:
         else:
             weights = (targets @ targets.sum(0))[:, None] ** -(balance * len(self.unlabelled) / len(self.rows))
             weights /= weights.mean()
+        weights = weights * self.labels.weights_of(self.labels.known[state.fold.train])
         return Samples(state.fold.train, targets, self.settings.label_cost * weights, hinge=True)
 
     def _novel(self) -> Samples:

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from textgraph.storage.migrations import to_format_2
+from textgraph.storage.migrations import to_format_2, to_format_3
 from textgraph.storage.schema import rewrite
 
-_STEPS = [to_format_2.upgrade]
+_STEPS = [to_format_2.upgrade, to_format_3.upgrade]
 FORMAT_VERSION = len(_STEPS) + 1
 
 

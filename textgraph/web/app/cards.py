@@ -23,6 +23,7 @@ def card(desk: Desk, view: View, row: int) -> dict[str, Any]:
     guess, facts = view.guess(row), [(name, cells[row]) for name, cells in built.other_columns.items() if cells[row]]
     chances = likeliest(model, row, _GUESSES) if model and guess else []
     return {
+        "key": built.keys[row],
         "id": built.ids[row],
         "text": _shown(built.texts[row]),
         "facts": [(name, opening(cell, 40)) for name, cell in facts[:_FACTS]],
@@ -44,7 +45,7 @@ def reasons(desk: Desk, view: View, row: int) -> dict[str, Any]:
 def line(desk: Desk, view: View, row: int) -> dict[str, Any]:
     labels = desk.labels(view, row)
     guess = () if labels else desk.spelt(view.guess(row))
-    return {"id": view.built.ids[row], "text": opening(view.built.texts[row]), "labels": labels, "guess": guess}
+    return {"key": view.built.keys[row], "text": opening(view.built.texts[row]), "labels": labels, "guess": guess}
 
 
 def class_list(desk: Desk, view: View) -> list[dict[str, Any]]:
@@ -63,7 +64,9 @@ def groups(view: View, level: str, search: str, start: int) -> dict[str, Any]:
         named = {group.rank for group in matching if all(word in group.name.casefold() for word in words)}
         matching = [group for group in matching if group.rank in named or hits[group.rank]]
         matching.sort(key=lambda group: (group.rank not in named, -hits[group.rank]))
-    shown = [asdict(group) | {"example": view.built.ids[group.example_rows[0]]} for group in matching[start:][:_GROUPS]]
+    shown = [
+        asdict(group) | {"example": view.built.keys[group.example_rows[0]]} for group in matching[start:][:_GROUPS]
+    ]
     return {"found": len(matching), "groups": shown, "notes": found.notes}
 
 

@@ -11,7 +11,13 @@ import numpy as np
 
 from textgraph.core.errors import TextGraphError
 from textgraph.core.labels import Labels, LabelSpace
-from textgraph.corpus.corrections_file import read_corrections
+from textgraph.corpus.row_keys import split_key
+from textgraph.corpus.writing.corrections_file import (
+    Correction,
+    add_corrections,
+    read_corrections,
+    withdraw_corrections,
+)
 from textgraph.project import Project
 from textgraph.web.app.journal import Journal
 from textgraph.web.app.view import View
@@ -19,6 +25,8 @@ from textgraph.web.app.view import View
 
 @dataclass
 class _Step:
+    """Rows are named by their keys, here and throughout the app."""
+
     given: dict[str, Labels]
     before: dict[str, Labels]
     journalled: dict[str, Labels | None]  # before
@@ -36,7 +44,7 @@ class Desk:
         self._classes_changed = 0
         self._unread: dict[str, tuple[int, Labels]] = {}  # with when each was given
         self._steps: dict[int, _Step] = {}
-        self._journal, self._turn = Journal(work / "textgraph-labels.jsonl"), RLock()
+        self._journal, self._turn = Journal(work), RLock()
 
     @property
     def view(self) -> View:
@@ -56,10 +64,10 @@ class Desk:
         """Start from the last run's view, which may not have read the last labels."""
         with self._turn:
             self.adopt(view, 0)
-            self._note(dict(read_corrections(self.folder)))
+            self._note({line.key: line.labels for line in read_corrections(self.folder)})
 
     def labels(self, view: View, row: int) -> Labels:
-        change = self._unread.get(view.built.ids[row])
+        change = self._unread.get(view.built.keys[row])
         return self.spelt(view.labels(row) if change is None else change[1])
 
     def spelt(self, labels: Collection[str]) -> Labels:
@@ -86,11 +94,11 @@ class Desk:
         labelled = self.labelled(view)
         wanted = labelled if queue == "doubted" else ~labelled
         passed = [*skipped, *(self._journal.checked if queue == "doubted" else ())]
-        wanted[[view.rows[identifier] for identifier in passed if identifier in view.rows]] = False
+        wanted[view.rows_with(passed)] = False
         rows = {"suggested": view.shuffled, "flagged": view.flagged}.get(queue)
         rows = np.array(list(view.doubted), int) if rows is None else rows
         rows = rows[wanted[rows]]
-        first = [view.rows[each] for each in self.suggested if each in view.rows] if queue == "suggested" else []
+        first = view.rows_with(self.suggested) if queue == "suggested" else []
         offered = (int(row) for row in chain(first, rows) if wanted[row] and view.built.texts[row].strip())
         row = next(offered, None)
         return row, 0 if row is None else len(rows)
@@ -98,9 +106,10 @@ class Desk:
     def label(self, given: Mapping[str, Collection[str]]) -> int:
         """Save the labels, and return a number by which to undo that."""
         with self._turn:
-            view, labels = self.view, {identifier: self.spelt(some) for identifier, some in given.items()}
-            before = {identifier: self.labels(view, view.row(identifier)) for identifier in labels}
-            journalled = {identifier: self._journal.labels.get(identifier) for identifier in labels}
+            view = self.view
+            labels = {view.built.keys[view.row(name)]: self.spelt(some) for name, some in given.items()}
+            before = {key: self.labels(view, view.row(key)) for key in labels}
+            journalled = {key: self._journal.labels.get(key) for key in labels}
             view.project.label(labels)
             self._journal.record(labels, checked=filter(before.__getitem__, before))
             self._note(labels)
@@ -110,7 +119,7 @@ class Desk:
     def undo(self, number: int) -> None:
         with self._turn:
             if step := self._steps.get(number):
-                self.view.project.undo_label(step.given)
+                withdraw_corrections(self.folder, _as_lines(step.given))  # its text may have left the corpus since
                 del self._steps[number]
                 standing = [row for row, labels in step.given.items() if self._journal.labels.get(row) == labels]
                 self._journal.record({row: step.journalled[row] for row in standing})
@@ -129,15 +138,27 @@ class Desk:
     def settle_lost(self, restore: bool) -> None:
         with self._turn:
             self.look_for_lost()
-            kept = {row: labels for row, labels in self.lost.items() if restore and row in self.view.rows}
-            if kept:
-                self.label(kept)
-            self._journal.record(dict.fromkeys(self.lost.keys() - kept.keys()))
+            if restore:
+                self._restore(self.lost)
+            else:
+                self._journal.record(dict.fromkeys(self.lost))
             self.lost = {}
+
+    def _restore(self, lost: dict[str, Labels]) -> None:
+        """A text that is not in the corpus just now gets a line with its key alone, which finds it if it returns."""
+        here = {key: labels for key, labels in lost.items() if key in self.view.rows}
+        if here:
+            self.label(here)
+        if gone := {key: labels for key, labels in lost.items() if key not in here}:
+            add_corrections(self.folder, _as_lines(gone))
 
     def _note(self, labels: Mapping[str, Labels]) -> None:
         self.clock += 1
-        self._unread = self._unread | {identifier: (self.clock, some) for identifier, some in labels.items()}
+        self._unread = self._unread | {key: (self.clock, some) for key, some in labels.items()}
 
     def _changed_rows(self, view: View) -> list[tuple[int, Labels]]:
-        return [(view.rows[row], labels) for row, (_, labels) in self._unread.items() if row in view.rows]
+        return [(row, labels) for key, (_, labels) in self._unread.items() for row in view.rows.get(key, ())]
+
+
+def _as_lines(labels: Mapping[str, Labels]) -> list[Correction]:
+    return [Correction(key, parts.id if (parts := split_key(key)) else "", "", some) for key, some in labels.items()]

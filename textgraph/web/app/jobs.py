@@ -9,6 +9,7 @@ from threading import Thread
 from typing import Any
 
 from textgraph.core.errors import TextGraphError, describe
+from textgraph.pipeline.build import Build
 from textgraph.pipeline.model import Model
 from textgraph.project import Project
 
@@ -25,14 +26,15 @@ class Job:
     notes: list[str] = field(default_factory=list)
     fault: str = ""
 
-    def start(self, model: Model, suffix: str, columns: dict[str, Any]) -> None:
+    def start(self, built: Build, model: Model, suffix: str, columns: dict[str, Any]) -> None:
         if self.source and not self.running:
             self.running, self.done, self.notes, self.fault, self.result = True, 0.0, [], "", None
-            Thread(target=self._classify, args=(self.source, model, suffix, columns), daemon=True).start()
+            Thread(target=self._classify, args=(self.source, built, model, suffix, columns), daemon=True).start()
 
-    def _classify(self, source: Path, model: Model, suffix: str, columns: dict[str, Any]) -> None:
+    def _classify(self, source: Path, built: Build, model: Model, suffix: str, columns: dict[str, Any]) -> None:
         project = Project(None, device="cpu", progress=self._show, note=self.notes.append)
-        project.model, output = model, source.with_name(f"{source.stem}-classified.{suffix}")
+        project.built, project.model = built, model  # the build leads to the folder's choices of columns
+        output = source.with_name(f"{source.stem}-classified.{suffix}")
         try:
             project.classify(source, output=output, **columns)
             self.result = output

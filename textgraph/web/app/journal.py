@@ -1,37 +1,54 @@
 """The app's own record of the labels given in it. It shows what a spreadsheet has saved an older copy over."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from textgraph.core.labels import Labels
+from textgraph.corpus.writing.corrections_file import Correction
+
+Entry = tuple[str, Labels | None, bool]  # a row's key, its labels or None to forget it, and whether it was checked
 
 
 class Journal:
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    """It holds rows' keys and no texts, so that a text which is taken out of the corpus does not linger here."""
+
+    def __init__(self, work: Path) -> None:
+        self._path = work / "textgraph-journal.jsonl"
         self.labels: dict[str, Labels] = {}
         self.checked: set[str] = set()  # rows that had a label, and were looked at again
-        for line in path.read_bytes().splitlines() if path.exists() else ():
-            with suppress(ValueError):  # blank, or cut short by a crash
-                self._enter(*json.loads(line))
+        for entry in _entries(self._path):
+            self._enter(*entry)
 
     def record(self, labels: Mapping[str, Labels | None], checked: Iterable[str] = ()) -> None:
         """None forgets a row. The labels are already safe in corrections.csv, so a failure here is not one."""
         checked = set(checked)
-        entries = [(identifier, some, identifier in checked) for identifier, some in labels.items()]
+        entries = [(key, some, key in checked) for key, some in labels.items()]
         for entry in entries:
             self._enter(*entry)
         with suppress(OSError), self._path.open("a", encoding="ascii") as file:
             file.writelines(f"\n{json.dumps(entry)}" for entry in entries)
 
-    def missing_from(self, lines: Iterable[tuple[str, Labels]]) -> dict[str, Labels]:
-        return dict(self.labels.items() - set(lines))
+    def missing_from(self, lines: Iterable[Correction]) -> dict[str, Labels]:
+        return dict(self.labels.items() - {(line.key, line.labels) for line in lines})
 
-    def _enter(self, identifier: str, labels: Iterable[str] | None, checked: bool) -> None:
-        (self.checked.add if checked else self.checked.discard)(identifier)
+    def take_over(self, by_id: Path, key_of: Callable[[str], str | None]) -> None:
+        """Enter what a journal of format 2 holds, which named rows by their ids."""
+        for identifier, labels, checked in [] if self._path.exists() else list(_entries(by_id)):
+            if key := key_of(identifier):
+                self.record({key: labels}, [key] if checked else [])
+
+    def _enter(self, key: str, labels: Labels | None, checked: bool) -> None:
+        (self.checked.add if checked else self.checked.discard)(key)
         if labels is None:
-            self.labels.pop(identifier, None)
+            self.labels.pop(key, None)
         else:
-            self.labels[identifier] = tuple(labels)
+            self.labels[key] = labels
+
+
+def _entries(path: Path) -> Iterator[Entry]:
+    for line in path.read_bytes().splitlines() if path.exists() else ():
+        with suppress(ValueError):  # blank, or cut short by a crash
+            key, labels, checked = json.loads(line)
+            yield key, None if labels is None else tuple(labels), checked

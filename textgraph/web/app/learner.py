@@ -1,6 +1,5 @@
 """Rounds of building, suggesting and training, begun whenever the corpus folder changes, in a process of their own."""
 
-import json
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,10 +9,11 @@ from pathlib import Path
 from threading import Event, Thread
 from typing import Any
 
-from textgraph.core.atomic import replacing
 from textgraph.core.errors import TextGraphError, describe
 from textgraph.core.recipe import INTERACTIVE
 from textgraph.core.run import Progress, silent
+from textgraph.corpus.columns.choices import FILE_NAME as CHOICES_FILE
+from textgraph.corpus.columns.outputs import ROW_KEY
 from textgraph.project import Project
 from textgraph.web.app.desk import Desk
 from textgraph.web.app.uploads import visible_files
@@ -39,14 +39,14 @@ class Steps:
         project.run = replace(project.run, hold_out_all=True)  # so that every label is checked, as by `audit`
         return project
 
-    def build(self, columns: dict[str, Any]) -> list[str]:
+    def build(self) -> list[str]:
         self.notes.clear()
-        self._project.build(self.work.parent, **columns)
+        self._project.build(self.work.parent)
         return self.notes
 
     def suggest(self) -> list[str]:
         with suppress(TextGraphError):  # nothing is left to label
-            return list(self._project.suggest(_QUEUE_ROWS)["id"])  # type: ignore[index]
+            return list(self._project.suggest(_QUEUE_ROWS)[ROW_KEY])  # type: ignore[index]
         return []
 
     def train(self) -> str:
@@ -71,12 +71,9 @@ class Steps:
 class Learner:
     def __init__(self, desk: Desk) -> None:
         self._desk, self._worker = desk, Worker(Steps(desk.work))
-        self._columns_file, self._stopped = desk.work / "textgraph-columns.json", Event()
+        self._stopped = Event()
         self._finished: object = None  # what the last round read
         self._curve_labels = 0
-        self.columns: dict[str, Any] = {}
-        with suppress(OSError, ValueError):
-            self.columns = json.loads(self._columns_file.read_bytes())
         self.step, self.done = "", 0.0
         self.notes: list[str] = []
         self.fault = ""  # why the files could not be read
@@ -97,13 +94,8 @@ class Learner:
     def busy(self) -> bool:
         return self._finished != self._inputs()
 
-    def choose_columns(self, columns: dict[str, Any]) -> None:
-        with replacing(self._columns_file, private=True) as scratch:
-            scratch.write_text(json.dumps(columns))
-        self.columns, self._finished = columns, None
-
-    def _inputs(self) -> tuple[Any, ...]:
-        return visible_files(self._desk.folder), self.columns
+    def _inputs(self) -> list[Any]:
+        return visible_files(self._desk.folder)
 
     def _watch(self) -> None:
         seen = self._inputs()
@@ -111,7 +103,7 @@ class Learner:
             before, seen = seen, self._inputs()
             if seen == before and seen != self._finished:
                 try:
-                    self._round() if seen[0] else self._clear()
+                    self._round() if any(name != CHOICES_FILE for name, *_ in seen) else self._clear()
                 except Exception as error:
                     self.fault = describe(error)
                     if not isinstance(error, TextGraphError):
@@ -125,7 +117,7 @@ class Learner:
     def _round(self) -> None:
         desk, read_at = self._desk, self._desk.clock
         self._show("Reading the files", 0)
-        self.notes, self.fault = self._call("build", self.columns), ""
+        self.notes, self.fault = self._call("build"), ""
         desk.look_for_lost()
         desk.suggested = self._call("suggest")
         if desk.latest is None or desk.latest.model is None:  # labelling need not wait for a model

@@ -17,6 +17,7 @@ from textgraph.web.app.desk import Desk
 from textgraph.web.app.jobs import Jobs
 from textgraph.web.app.learner import Learner
 from textgraph.web.app.routes import create_app
+from textgraph.web.app.upgrade import upgrade
 
 WORK_FOLDER = ".textgraph-app"  # not the command line's, whose build and models are the user's own
 
@@ -34,6 +35,7 @@ def opened(corpus: Path) -> Iterator[tuple[FastAPI, str]]:
             stack.enter_context(FileLock(work / "textgraph-app.lock", timeout=0))
         except Timeout:
             raise TextGraphError(f"The app is already open on {corpus}. Use the address in its window.") from None
+        upgrade(folder, work)
         desk, token = Desk(folder, work), secrets.token_urlsafe(24)
         learner = stack.enter_context(Learner(desk).running())
         yield create_app(desk, learner, Jobs(work / "textgraph-jobs"), token), token

@@ -1,17 +1,22 @@
 """The app's page, and the requests that it makes."""
 
 import os
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import FileResponse
 from pydantic import Field
 
+from textgraph.arguments import ColumnOptions, as_columns
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
+from textgraph.corpus.columns.choices import Choices
+from textgraph.corpus.writing.choices_file import table_entry
 from textgraph.pages import render_page
+from textgraph.remembering import FolderMemory
 from textgraph.report.page import SUMMARY_STYLE, summary_page
 from textgraph.web.app import cards, uploads
 from textgraph.web.app.desk import Desk
@@ -28,11 +33,11 @@ Level = Literal["incidents", "themes"]
 class Next(Query):
     queue: Literal["suggested", "flagged", "doubted"]
     skipped: list[str] = []
-    id: str | None = None  # this row instead, as after an undo
+    key: str | None = None  # this row instead, as after an undo
 
 
 class Labelling(Query):
-    ids: list[str] = Field(min_length=1)
+    ids: list[str] = Field(min_length=1)  # the page sends keys, since an id may have passed to another text
     labels: list[str] = Field(min_length=1)
 
 
@@ -56,6 +61,10 @@ class ColumnChoice(Query):
     id_column: str | None = None
     sheet: str | None = None
     encoding: str | None = None
+
+
+class TableChoice(ColumnChoice):
+    file: str | None = None  # by default, every table that has the columns
 
 
 class Classifying(Query):
@@ -87,7 +96,7 @@ def _add_folder(app: FastAPI, desk: Desk, learner: Learner) -> None:
     def status() -> Response:
         busy, version, view = learner.busy, desk.version, desk.latest
         corpus = view and {
-            "rows": len(view.rows),
+            "rows": len(view.labelled),
             "labelled": int(desk.labelled(view).sum()),
             "several": bool(view.built.labels.several.any()),
             "quality": view.quality,
@@ -99,7 +108,10 @@ def _add_folder(app: FastAPI, desk: Desk, learner: Learner) -> None:
     @app.get("/files")
     def files() -> Response:
         listed = [{"name": name, "size": size} for name, size, _ in uploads.visible_files(desk.folder)]
-        return as_json({"files": listed, "notes": learner.notes, "columns": learner.columns})
+        chosen = {}
+        with suppress(TextGraphError):  # the round's fault tells of a mistake in the file
+            chosen = {name: table_entry(columns) for name, columns in Choices.load(desk.folder).tables.items()}
+        return as_json({"files": listed, "notes": learner.notes, "columns": chosen})
 
     @app.put("/files")
     async def add_file(name: str, request: Request) -> Response:
@@ -110,8 +122,13 @@ def _add_folder(app: FastAPI, desk: Desk, learner: Learner) -> None:
         uploads.set_aside(desk.folder, query.name)
 
     @app.post("/columns")
-    def choose_columns(query: ColumnChoice) -> None:
-        learner.choose_columns(query.model_dump(exclude_defaults=True))
+    def choose_columns(query: TableChoice) -> None:
+        memory = FolderMemory(desk.folder, lambda _: None)
+        options = as_columns(cast(ColumnOptions, query.model_dump(exclude_defaults=True, exclude={"file"})))
+        if query.file:
+            memory.replace_table(query.file, options)
+        else:
+            memory.add_columns(options)
 
 
 def _add_labelling(app: FastAPI, desk: Desk) -> None:
@@ -119,13 +136,13 @@ def _add_labelling(app: FastAPI, desk: Desk) -> None:
     def next_text(query: Next) -> Response:
         view = desk.view
         row, left = desk.waiting(view, query.queue, query.skipped)
-        row = row if query.id is None else view.row(query.id)
+        row = row if query.key is None else view.row(query.key)
         return as_json({"card": None if row is None else cards.card(desk, view, row), "left": left})
 
     @app.get("/reasons")
-    def reasons(id: str) -> Response:
+    def reasons(key: str) -> Response:
         view = desk.view
-        return as_json(cards.reasons(desk, view, view.row(id)))
+        return as_json(cards.reasons(desk, view, view.row(key)))
 
     @app.post("/label")
     def label(query: Labelling) -> Response:
@@ -177,9 +194,9 @@ def _add_classifying(app: FastAPI, desk: Desk, jobs: Jobs) -> None:
 
     @app.post("/jobs/{key}")
     def start_job(key: str, query: Classifying) -> None:
-        if (model := desk.view.model) is None:
+        if (view := desk.view).model is None:
             raise TextGraphError("There is no model yet. Label some texts of at least two classes.")
-        jobs[key].start(model, query.format, query.columns.model_dump(exclude_defaults=True))
+        jobs[key].start(view.built, view.model, query.format, query.columns.model_dump(exclude_defaults=True))
 
     @app.get("/jobs/{key}")
     def job_status(key: str) -> Response:

@@ -9,10 +9,10 @@ from pathlib import Path
 from textgraph.core.atomic import replacing, write_error
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
-from textgraph.corpus.class_list import LIST_STEMS
-from textgraph.corpus.folder import WORD_LISTS
 from textgraph.corpus.formats import TABLE_SUFFIXES
 from textgraph.corpus.formats.documents import DOCUMENT_SUFFIXES
+from textgraph.corpus.joining.folder import WORD_LISTS
+from textgraph.corpus.lists.class_list import LIST_STEMS
 
 MAX_UPLOAD_BYTES = 512 * limits.MEGABYTE
 SUFFIXES = sorted({*TABLE_SUFFIXES, *DOCUMENT_SUFFIXES})

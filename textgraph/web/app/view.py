@@ -1,5 +1,6 @@
 """One build and its model, as the pages see them. A new view replaces it when a round of training ends."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from functools import cache, cached_property
 from pathlib import Path
@@ -11,6 +12,7 @@ from textgraph.analysis.marking import deciding_words
 from textgraph.analysis.verdicts import Quality, Verdicts
 from textgraph.core.errors import TextGraphError
 from textgraph.core.labels import Labels
+from textgraph.corpus.row_keys import split_key
 from textgraph.project import Project
 from textgraph.storage.workdir import Workdir
 
@@ -30,15 +32,19 @@ class View:
         if self.model:
             self.project.model = self.model
             deciding_words(self.model, _WARM_UP, self.model.space.names[:1])  # loads the dictionaries and kernels
-        self.rows = {identifier: row for row, identifier in enumerate(self.built.ids)}
+        self.rows = self.built.rows_by_key
         self.labelled = self.built.labels.labelled
-        self.shuffled = np.random.default_rng(0).permutation(len(self.rows))
+        self.shuffled = np.random.default_rng(0).permutation(len(self.labelled))
         self.discover, self.summarise = cache(self.project.discover), cache(self.project.summarise)
 
-    def row(self, identifier: str) -> int:
-        if identifier not in self.rows:
-            raise TextGraphError(f"No corpus row has the id {identifier!r}. Ids here are like {self.built.ids[0]!r}.")
-        return self.rows[identifier]
+    def row(self, name: str) -> int:
+        """The row that has a key or an id. A page may still hold the key of a text that has since gone."""
+        if name not in self.rows and split_key(name) and name not in self.built.ids:
+            raise TextGraphError("That text has changed, or is no longer in the corpus. Skip it.")
+        return self.built.row_named(name)
+
+    def rows_with(self, keys: Iterable[str]) -> list[int]:
+        return [row for key in keys for row in self.rows.get(key, ())]
 
     def labels(self, row: int) -> Labels:
         return self.built.labels.space.decode(self.built.labels.take([row]).indicator())[0]

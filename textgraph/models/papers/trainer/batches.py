@@ -25,6 +25,7 @@ class Part:
     batch: Batch
     nodes: np.ndarray
     targets: torch.Tensor  # of the rows that were asked for
+    weights: torch.Tensor  # of those rows' labels
 
     @property
     def rows(self) -> np.ndarray:
@@ -87,4 +88,5 @@ class Batches:
             graphs[name] = as_graph(inside, np.diff(edges.indptr)[nodes], self.device)
         features, steps = self.spec.inputs(self.corpus, nodes, self.device)
         targets = torch.tensor(self.labels.targets[rings[0]], dtype=torch.float32, device=self.device)
-        return Part(Batch(features, graphs, steps), nodes, targets)
+        weights = torch.tensor(self.labels.weights_of(rings[0])[:, 0], device=self.device)
+        return Part(Batch(features, graphs, steps), nodes, targets, weights)

@@ -79,7 +79,7 @@ class Trainer:
             asked, shown = self._hide(part.rows)
             logits = self.model(self.batches.showing(part, shown))[asked]
             self.optimiser.zero_grad()
-            self._loss(logits, part.targets[asked]).backward()
+            (self._losses(logits, part.targets[asked]) * part.weights[asked]).mean().backward()
             self.optimiser.step()
 
     def _hide(self, rows: np.ndarray) -> tuple[np.ndarray | slice, np.ndarray]:
@@ -104,12 +104,12 @@ class Trainer:
             error = ((logits > 0) != targets).sum() / ((logits > 0).sum() + targets.sum()).clamp(min=1)
         else:
             error = 1 - targets.gather(1, logits.argmax(1, keepdim=True)).mean()
-        return torch.stack([self._loss(logits, targets), error]).tolist()
+        return torch.stack([self._losses(logits, targets).mean(), error]).tolist()
 
-    def _loss(self, logits: Tensor, targets: Tensor) -> Tensor:
+    def _losses(self, logits: Tensor, targets: Tensor) -> Tensor:
         if self.labels.multi:  # summed over the classes, or weight decay would swamp it when they are many
-            return nn.functional.binary_cross_entropy_with_logits(logits, targets, reduction="sum") / len(logits)
-        return nn.functional.cross_entropy(logits, targets)
+            return nn.functional.binary_cross_entropy_with_logits(logits, targets, reduction="none").sum(1)
+        return nn.functional.cross_entropy(logits, targets, reduction="none")
 
 
 def _require_finite(finite: bool) -> None:

@@ -12,7 +12,7 @@ let level = "incidents";
 
 async function showMembers(place, group, outcome = "") {
   const rows = await get("/members", { level, example: group.example });
-  const boxes = rows.map(({ id, labels }) => element("input", { type: "checkbox", value: id, checked: !labels.length }));
+  const boxes = rows.map(({ key, labels }) => element("input", { type: "checkbox", value: key, checked: !labels.length }));
   const [name, list] = classInput({ required: true, placeholder: t("A new class, or one that exists") });
   const [faults, submit] = [faultPlace(), element("button.primary")];
   const ticked = () => boxes.filter((box) => box.checked).map((box) => box.value);

@@ -7,6 +7,7 @@ import { attempt, columnsForm, dropZone, fault, faultPlace, heading, plain, wait
 
 const LISTED = 200;
 const COLUMNS = ["text_column", "label_column", "id_column", "sheet", "encoding"];
+const TABLE = /\.(csv|tsv|txt|xls[xm]?|jsonl?|ndjson|parquet)$/i;
 const sizeOf = (size) => (size === null ? t("folder") : `${count(Math.ceil(size / 1024))} KB`);
 
 export function filesScreen() {
@@ -16,7 +17,7 @@ export function filesScreen() {
     await refresh();
     await list();
   });
-  let [shown, listedAt] = [];
+  let [shown, listedAt, offered, remembered] = [];
 
   const receive = (files) => changing(async () => {
     fill(refused);
@@ -27,6 +28,7 @@ export function filesScreen() {
 
   async function list() {
     const { files, notes, columns } = await get("/files");
+    remembered = columns;
     const advice = notes.filter((line) => !line.includes("--link-column")); // the app has no such option
     fill(listing, files.length > 0 && element("section.card", {},
       element("h2.above", {}, t("In this corpus")),
@@ -36,7 +38,11 @@ export function filesScreen() {
       files.length > LISTED && note(t("and {} more", files.length - LISTED))),
     advice.length > 0 && !state.status.fault && element("section.card", {},
       element("h2.above", {}, t("How the files were read")), element("ul.notes.meta", {}, advice.map((line) => element("li", {}, plain(line))))));
-    if (files.length && !options.firstChild) fill(options, columnsForm(COLUMNS, columns, (chosen) => changing(() => post("/columns", chosen))));
+    const tables = files.map(({ name }) => name).filter((name) => TABLE.test(name));
+    if (files.length && offered !== JSON.stringify(tables)) {
+      offered = JSON.stringify(tables);
+      fill(options, columnsForm(COLUMNS, {}, (chosen) => changing(() => post("/columns", chosen)), tables, (name) => remembered[name] ?? {}));
+    }
     if (state.status.fault && options.firstChild) options.firstChild.open = true;
   }
 

@@ -30,7 +30,7 @@ export function reviewScreen() {
     fill(side, faults);
     if (!card) return;
     attempt(faults, async () => {
-      const reasons = await get("/reasons", { id: card.id });
+      const reasons = await get("/reasons", { key: card.key });
       if (!text.isConnected) return;
       fill(text, reasons.pieces.map((piece, at) => (at % 2 ? element("mark", {}, piece) : piece)));
       fill(side, reasonCards(card, reasons));

@@ -69,17 +69,24 @@ export function dropZone(title, detail, multiple, receive) {
   return zone;
 }
 
-export function columnsForm(keys, chosen, apply) {
-  const inputs = keys.map((name) => element("input", { name, placeholder: t("automatic"), value: [chosen[name] ?? []].flat().join(" + ") }));
+// With `files`, the choice can be for one of them, and `choicesOf` gives what that one has now.
+export function columnsForm(keys, chosen, apply, files = [], choicesOf = () => ({})) {
+  const inputs = keys.map((name) => element("input", { name, placeholder: t("automatic") }));
+  const showChoices = (choices) => inputs.forEach((input) => { input.value = [choices[input.name] ?? []].flat().join(" + "); });
+  const file = files.length > 1 && element("select", { name: "file", onchange: () => showChoices(choicesOf(file.value)) },
+    element("option", { value: "" }, t("Every table that has these columns")), files.map((name) => element("option", { value: name }, name)));
   const onsubmit = (event) => {
     event.preventDefault();
-    apply(Object.fromEntries(inputs.filter(({ value }) => value.trim()).map(({ name, value }) =>
-      [name, SEVERAL_COLUMNS.includes(name) ? value.split(/[+＋]/).map((part) => part.trim()) : value.trim()])));
+    const filled = inputs.filter(({ value }) => value.trim()).map(({ name, value }) =>
+      [name, SEVERAL_COLUMNS.includes(name) ? value.split(/[+＋]/).map((part) => part.trim()) : value.trim()]);
+    const only = file ? file.value : files[0];
+    apply(Object.fromEntries(only ? [...filled, ["file", only]] : filled));
   };
+  showChoices(files.length === 1 ? choicesOf(files[0]) : chosen);
   return element("details.card", {}, element("summary", {}, t("Choose the columns yourself")),
     element("form.stack", { onsubmit },
       element("p.note", {}, t("Type a column's name as it stands in the header. Join several with +.")),
-      element("div.fields", {}, inputs.map((input) => field(COLUMN_FIELDS[input.name], input))),
+      element("div.fields", {}, file && field(t("For"), file), inputs.map((input) => field(COLUMN_FIELDS[input.name], input))),
       element("div", {}, element("button", {}, t("Read again")))));
 }
 

@@ -6,7 +6,7 @@ import { picker } from "./picker.js";
 import { post, refresh } from "./server.js";
 import { attempt, faultPlace } from "./widgets.js";
 
-const histories = {}; // for each queue: {id, step, labels}, with no step for a skip
+const histories = {}; // for each queue: {key, step, labels}, with no step for a skip
 
 // `onshow` is given each text, or null, with how many are left and the element that holds its words.
 export function workbench(queue, emptyText, onshow = () => {}) {
@@ -22,9 +22,9 @@ export function workbench(queue, emptyText, onshow = () => {}) {
     working = false;
   }
 
-  async function advance(id = null) {
-    const skipped = history.filter((entry) => !entry.step).map((entry) => entry.id);
-    const next = await post("/next", { queue, skipped, id });
+  async function advance(key = null) {
+    const skipped = history.filter((entry) => !entry.step).map((entry) => entry.key);
+    const next = await post("/next", { queue, skipped, key });
     card = next.card;
     const text = card && element("div.text", { tabIndex: 0, role: "article" }, card.text);
     chooser = card && picker(card, save, create);
@@ -46,20 +46,20 @@ export function workbench(queue, emptyText, onshow = () => {}) {
   }
 
   const save = (labels) => act(async () => {
-    const { step } = await post("/label", { ids: [card.id], labels });
-    history.push({ id: card.id, step, labels });
+    const { step } = await post("/label", { ids: [card.key], labels });
+    history.push({ key: card.key, step, labels });
     await advance();
     refresh().catch(() => {}); // the next poll reports it
   });
   const skip = () => card && act(() => {
-    history.push({ id: card.id });
+    history.push({ key: card.key });
     return advance();
   });
   const undo = () => history.length && act(async () => {
-    const { id, step } = history.at(-1);
+    const { key, step } = history.at(-1);
     if (step) await post("/undo", { step });
     history.pop();
-    await advance(id);
+    await advance(key);
   });
 
   async function create(name) {
@@ -84,6 +84,6 @@ export function workbench(queue, emptyText, onshow = () => {}) {
       return true;
     },
     // A new model never changes the keys under the user's fingers. It only fills a card that had no guess.
-    renew: () => (card?.guess.length || chooser?.isInUse() ? null : act(() => advance(card?.id))),
+    renew: () => (card?.guess.length || chooser?.isInUse() ? null : act(() => advance(card?.key))),
   };
 }
