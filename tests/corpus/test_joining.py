@@ -106,6 +106,14 @@ def test_of_two_versions_of_an_export_the_later_gives_the_text(save, tmp_path):
     assert read_corpus(tmp_path).texts == ["the lift is broken", "bins are full", "loud music"]
 
 
+@pytest.mark.parametrize(("words", "rows"), [(topical([0] * 9), 9), (["the lift in our block broke down"] * 9, 18)])
+def test_an_output_is_of_an_export_that_was_redacted_but_not_of_one_from_the_same_template(tmp_path, words, rows):
+    write_table(tmp_path / "a.csv", ["id", "text"], [[n, f"{text} {n} somewhere"] for n, text in enumerate(words)])
+    sorted_rows = [[n, f"{text} {n} Elmwood", "x"] for n, text in enumerate(words)]
+    write_table(tmp_path / "b.csv", ["id", "text", "predicted"], sorted_rows)
+    assert len(read_corpus(tmp_path).ids) == rows
+
+
 def test_a_blank_text_takes_no_label_to_a_namesake_where_ids_start_again(save, tmp_path):
     save("a.csv", "id,text\n1,lift broken\n2,bins full\n3,loud music\n")
     save("b.csv", "id,text,label\n1,no water,x\n2,,empty\n")

@@ -117,13 +117,11 @@ class CorrectionReader:
 
 def _references(table: LoadedTable) -> list[tuple[str, str, str]]:
     """Each row's id, text and key."""
-    keys = table.column(table.header.index(ROW_KEY)) if ROW_KEY in table.header else [""] * len(table)
-    return list(zip(table.ids, table.texts, map(str.strip, keys), strict=True))
+    return list(zip(table.ids, table.texts, table.cells_under(ROW_KEY), strict=True))
 
 
 def _sources(table: LoadedTable) -> list[LabelSource]:
-    cells = table.column(table.header.index(SOURCE_COLUMN)) if SOURCE_COLUMN in table.header else [""] * len(table)
-    return [source_named(cell, str(table.place(at))) for at, cell in enumerate(cells)]
+    return [source_named(cell, str(table.place(at))) for at, cell in enumerate(table.cells_under(SOURCE_COLUMN))]
 
 
 def source_named(name: str, place: str) -> LabelSource:

@@ -36,7 +36,7 @@ class RowFinder:
         namesakes = index.namesakes(identifier)
         if is_partial(text) and (whole := [row for row in namesakes if is_start_of(text, index.texts[row])]):
             return self._only(whole)
-        return self._only(self._in_other_columns(identifier, text) or self._edited(text, namesakes))
+        return self._only(self._in_other_columns(identifier, text) or self.edited(identifier, text))
 
     def _id_and_digest(self, identifier: str, text: str, key: str) -> tuple[str, str]:
         """A key holds the id as it was before any spreadsheet saw it. Someone who has retyped the id overrules that."""
@@ -64,10 +64,10 @@ class RowFinder:
         holders = sorted((self._rows_by_line.get(line, []) for line in _lines(f"{identifier}\n{text}")), key=len)
         return [row for row in holders[0] if _lines(f"{identifier}\n{text}") <= self._lines_of(row)]
 
-    def _edited(self, text: str, namesakes: list[int]) -> list[int]:
-        """Those of the rows with the right id whose text is an edit of this one."""
+    def edited(self, identifier: str, text: str) -> list[int]:
+        """The rows that have this id, and an edit of this text."""
         old, found = list(words_of(text)), []
-        for row in namesakes:
+        for row in self._index.namesakes(identifier):
             new = list(words_of(self._index.texts[row]))
             replaced = replaced_words(old, new)
             if replaced == 0 or (replaced and not self._has_rival(old, new)):

@@ -47,16 +47,6 @@ def words_of(text: str) -> Iterator[str]:
     return (word[1] for word in _WORD.finditer(text[:EXCERPT_CHARS].lower()) if word[1])
 
 
-def is_redaction(words: list[str], text: str) -> bool:
-    """Whether `text` is these words with some taken out, and none put in."""
-    remaining, kept = iter(words), 0
-    for word in words_of(text):
-        if word not in remaining:
-            return False
-        kept += 1
-    return _keeps_enough(kept, len(words))
-
-
 def replaced_words(old: list[str], new: list[str]) -> int | None:
     """How many words an edit replaced, apart from those that it only added or removed. None if it is no mere edit.
 
@@ -65,9 +55,6 @@ def replaced_words(old: list[str], new: list[str]) -> int | None:
     from rapidfuzz.distance import LCSseq
 
     kept, (shorter, longer) = LCSseq.similarity(old, new), sorted([len(old), len(new)])
-    is_edit = _keeps_enough(kept, longer) and shorter - kept <= _MOST_REPLACED_SHARE * shorter
+    keeps_enough = kept >= max(_FEWEST_KEPT_WORDS, _LEAST_KEPT_SHARE * longer)
+    is_edit = keeps_enough and shorter - kept <= _MOST_REPLACED_SHARE * shorter
     return shorter - kept if is_edit else None
-
-
-def _keeps_enough(kept: int, words: int) -> bool:
-    return kept >= max(_FEWEST_KEPT_WORDS, _LEAST_KEPT_SHARE * words)

@@ -7,6 +7,7 @@ from itertools import chain
 from textgraph.core.labels import Labels, LabelSource, LabelSpace, label_key
 from textgraph.corpus.columns.label_cells import LabelCells
 from textgraph.corpus.columns.outputs import TableKind
+from textgraph.corpus.columns.request import positions_of
 from textgraph.corpus.columns.text_table import TextTable
 from textgraph.corpus.notes import Place
 
@@ -45,6 +46,11 @@ class LoadedTable:
 
     def column(self, position: int) -> list[str]:
         return [row[position] for row in self.cells]
+
+    def cells_under(self, name: str) -> list[str]:
+        """All blank, if the table has no such column."""
+        found = positions_of(name, self.header)
+        return [cell.strip() for cell in self.column(found[0])] if found else [""] * len(self)
 
     def other_columns(self) -> Iterator[tuple[str, list[str]]]:
         """The name and cells of each of the user's columns that is neither text, label nor id."""

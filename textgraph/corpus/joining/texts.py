@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from textgraph.corpus.columns.outputs import TableKind
 from textgraph.corpus.formats.column_profile import is_date
+from textgraph.corpus.joining.row_finder import RowFinder
 from textgraph.corpus.joining.row_index import RowIndex, SameText
 from textgraph.corpus.joining.sameness import (
     comparable_id,
     fingerprint,
     is_partial,
-    is_redaction,
     is_start_of,
     replaced_words,
     words_of,
@@ -22,6 +22,7 @@ from textgraph.corpus.notes import Problems
 from textgraph.corpus.row_keys import own_id
 
 SEVERAL_TEXTS = "rows left out, as several texts have their id"
+_SAMPLED_ROWS = 20
 Day = tuple[int, ...]
 
 
@@ -92,12 +93,12 @@ class TextJoiner:
             for name, mark in zip(table.ids, marks, strict=True)
         ]
         likely = self._paired_by_text(table, marks, certain)
-        if is_results:  # its texts came from an export, which may have been redacted since
-            likely = self._paired_by_id(table, likely, only_redactions=True)
         distinct = {mark.fingerprint for mark in marks}
-        known = {mark.fingerprint for mark, row in zip(marks, likely, strict=True) if row is not None}
-        if len(known) > max(1, len(distinct) / 2):
-            return self._paired_by_id(table, likely, only_redactions=False), True
+        known: float = len({mark.fingerprint for mark, row in zip(marks, likely, strict=True) if row is not None})
+        if is_results:  # its texts came from an export, all of which may have been redacted since
+            known += (len(distinct) - known) * self._edited_share(table, likely)
+        if known > max(1, len(distinct) / 2):
+            return self._paired_by_id(table, likely), True
         if is_results:
             return [sure if mark.id else row for mark, sure, row in zip(marks, certain, likely, strict=True)], False
         return certain, False
@@ -119,17 +120,20 @@ class TextJoiner:
     def _on_day(self, rows: list[int], day: Day) -> Iterator[int]:
         return (row for row in rows if not day or _day(self._dates.get(row, "")) in ((), day))
 
-    def _paired_by_id(self, table: LoadedTable, found: list[int | None], only_redactions: bool) -> list[int | None]:
+    def _edited_share(self, table: LoadedTable, found: list[int | None]) -> float:
+        """How many of the rows that are left seem to be corpus rows that were edited, judged by a sample."""
+        left, finder = [at for at, row in enumerate(found) if row is None], RowFinder(self._index)
+        sample = left[:: 1 + len(left) // _SAMPLED_ROWS]
+        return sum(bool(finder.edited(table.ids[at], table.texts[at])) for at in sample) / max(1, len(sample))
+
+    def _paired_by_id(self, table: LoadedTable, found: list[int | None]) -> list[int | None]:
         """Pair each row that is left with the one row that has its id and an edited form of its text."""
         paired, taken, texts = list(found), set(found), self._index.texts
         for at, (identifier, text) in enumerate(table.ids_and_texts()):
             namesakes = self._index.namesakes(identifier) if paired[at] is None and not is_partial(text) else []
             if namesakes := [row for row in namesakes if row not in taken]:
                 words = list(words_of(text))
-                if only_redactions:
-                    edited = [row for row in namesakes if is_redaction(words, texts[row])]
-                else:
-                    edited = [row for row in namesakes if replaced_words(words, list(words_of(texts[row]))) is not None]
+                edited = [row for row in namesakes if replaced_words(words, list(words_of(texts[row]))) is not None]
                 paired[at] = edited[0] if len(edited) == 1 else None
                 taken.add(paired[at])
         return paired
