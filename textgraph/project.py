@@ -19,7 +19,7 @@ from textgraph.core.errors import TextGraphError
 from textgraph.core.labels import LabelSpace
 from textgraph.core.recipe import DEFAULT, Recipe, load_recipe
 from textgraph.corpus import Batch, Corpus, Form, Rows, check_output, open_rows, read_corpus
-from textgraph.corpus.columns.outputs import CHECK, ROW_KEY, check_code
+from textgraph.corpus.columns.outputs import CHECK, CHECK_DRAW, ROW_KEY, check_code
 from textgraph.corpus.columns.request import listing
 from textgraph.corpus.writing.base import Part
 from textgraph.models.review import PRECISION
@@ -31,7 +31,7 @@ from textgraph.pipeline.summary import describe_build, describe_training
 from textgraph.remembering import FolderMemory
 from textgraph.storage import files
 from textgraph.storage.workdir import PREVIOUS
-from textgraph.tables import STANDARD_OUTPUT, Place
+from textgraph.tables import Place
 from textgraph.text import Tokenizer
 from textgraph.workspace import Workspace, paths_among
 
@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from textgraph.analysis.overview import Overview
     from textgraph.analysis.similar import Finder
 
+MOST_CHECKS = 5_000  # rows in one sheet
 Source: TypeAlias = "Place | DataFrame"  # a table, a document, a folder or a DataFrame
 
 
@@ -237,16 +238,30 @@ class Project(Workspace):
         """The unlabelled rows most worth labelling, with an empty `label` column."""
         from textgraph.analysis.suggest import suggest
 
-        if output not in (None, STANDARD_OUTPUT) and Path(str(output)).exists():
-            raise TextGraphError(f"{output} exists, and may hold labels that someone typed. Choose a new name.")
-
         def choose() -> tuple[Sequence[int], list[Any], str]:
             rows = suggest(self.built, count, self.run).tolist()
             advice = "Fill in their labels, keep the file in one folder with the corpus, and build that."
             return rows, [[self.built.keys[row] for row in rows]], f"Chose {len(rows):,} rows. {advice}"
 
-        form = Form(self.built.labels.space.nodes, column="label")
-        return self._corpus_table(output, [ROW_KEY], choose, form, with_others=False)
+        return self._sheet_to_label(output, [ROW_KEY], choose)
+
+    def check(self, count: int = 200, *, output: Place | None = None) -> "DataFrame | None":
+        """A random sample of the unlabelled rows, with an empty `label` column.
+
+        Once it is filled in and in the corpus folder, `train` measures the model on it and sets `review` by it.
+        """
+        from textgraph.analysis.check import draw_check
+        from textgraph.corpus.joining.checks import draw_name
+
+        if not 1 <= count <= MOST_CHECKS:
+            raise TextGraphError(f"A check takes 1 to {MOST_CHECKS:,} rows, not {count}.")
+
+        def draw() -> tuple[Sequence[int], list[Any], str]:
+            drawn = draw_check(self.built, count, self.run.seed)
+            names = [draw_name(drawn.check_round, number + 1) for number in range(len(drawn.rows))]
+            return drawn.rows.tolist(), [[self.built.keys[row] for row in drawn.rows], names], drawn.describe()
+
+        return self._sheet_to_label(output, [ROW_KEY, CHECK_DRAW], draw)
 
     def label(self, labels: labelling.Given, *, source: str = "correction") -> None:
         """Give rows a label or several, in the corpus folder's corrections.csv. The next build reads them.

@@ -11,7 +11,7 @@ from textgraph.analysis.known import trained_on
 from textgraph.arguments import as_run
 from textgraph.core.errors import TextGraphError
 from textgraph.core.run import FINISHED, Progress, silent
-from textgraph.corpus import Form
+from textgraph.corpus import Form, excerpt
 from textgraph.corpus.writing.base import Part
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.model import Model
@@ -21,6 +21,8 @@ from textgraph.tables import STANDARD_OUTPUT, Place, as_frame, corpus_cells, cor
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+Work = Callable[[], tuple[Sequence[int], list[Any], str]]
 
 
 class Workspace:
@@ -116,12 +118,11 @@ class Workspace:
         self,
         output: Place | None,
         added: list[str],
-        work: Callable[[], tuple[Sequence[int], list[Any], str]],
+        work: Work,
         form: Form | None = None,
-        with_others: bool = True,
     ) -> "DataFrame | None":
-        """`work` gives some corpus rows, their added columns, and a remark. The user's other columns may come too."""
-        with_others = with_others and str(output) != STANDARD_OUTPUT  # a terminal has no room for them
+        """`work` gives some corpus rows, their added columns, and a remark."""
+        with_others = str(output) != STANDARD_OUTPUT  # a terminal has no room for the user's other columns
 
         def parts() -> Iterator[Part]:
             rows, columns, remark = work()
@@ -129,6 +130,20 @@ class Workspace:
             self._tell(remark)
 
         return self._table(output, corpus_header(self.built, added, with_others), added, parts(), form=form)
+
+    def _sheet_to_label(self, output: Place | None, added: list[str], work: Work) -> "DataFrame | None":
+        """The same with a blank `label` to fill in. Even a machine's label is left out, or it would pass for typing."""
+        if output not in (None, STANDARD_OUTPUT) and Path(str(output)).exists():
+            raise TextGraphError(f"{output} exists, and may hold labels that someone typed. Choose a new name.")
+        built = self.built
+
+        def parts() -> Iterator[Part]:
+            rows, columns, remark = work()
+            yield [[built.ids[row], excerpt(built.texts[row]), ""] for row in rows], columns
+            self._tell(remark)
+
+        form = Form(built.labels.space.nodes, column="label")
+        return self._table(output, ["id", "text", "label"], added, parts(), form=form)
 
     def _table(
         self,

@@ -20,6 +20,7 @@ for command in (
     core.train,
     core.classify,
     core.keywords,
+    labelling.check,
     labelling.suggest,
     labelling.audit,
     labelling.discover,

@@ -22,6 +22,17 @@ def suggest(
         project.suggest(count, output=output)
 
 
+def check(
+    count: Annotated[int, Option(min=1, max=5_000, metavar="N", help="Rows to draw.")] = 200,
+    output: o.Output = o.STDOUT,
+    workdir: o.Workdir = o.WORKDIR,
+    seed: o.Seed = 0,
+) -> None:
+    """Draw unlabelled rows at random for you to label. They measure the model, and set which rows need no review."""
+    with o.project(workdir, seed=seed) as project:
+        project.check(count, output=output)
+
+
 def audit(output: o.Output = o.STDOUT, workdir: o.Workdir = o.WORKDIR, seed: o.Seed = 0) -> None:
     """List the labels most likely to be wrong, worst first, each with a suggestion."""
     with o.project(workdir, seed=seed) as project:

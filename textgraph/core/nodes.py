@@ -65,6 +65,7 @@ class Supervision:
     class_names: Nodes | None = None  # each class's name, read as a text
     uncovered: np.ndarray | None = None  # each row's chance of being in none of the classes
     sources: np.ndarray | None = None  # each row's `LabelSource`; by default, every label is an export's
+    checked: np.ndarray = field(default_factory=lambda: np.arange(0))  # those of `known` that a random check drew
 
     def sources_of(self, rows: np.ndarray) -> np.ndarray:
         return np.full(len(rows), LabelSource.EXPORT) if self.sources is None else self.sources[rows]

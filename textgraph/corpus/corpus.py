@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from textgraph.core.checks import Checks
 from textgraph.core.errors import TextGraphError
 from textgraph.core.labels import LabelSource, LabelSpace
 from textgraph.corpus import limits
@@ -46,6 +47,7 @@ class Corpus:
     classes: LabelSpace | None = None  # the user's list
     link_values: list[tuple[str, ...]] = field(default_factory=list)  # each row's "column: value"s, if there are any
     label_sources: list[LabelSource] | None = None  # who gave each row's label; by default, an export
+    checks: Checks = field(default_factory=Checks)
 
 
 def read_corpus(path: Source, columns: Columns = Columns(), choices: Choices | None = None) -> Corpus:  # noqa: B008
@@ -93,6 +95,7 @@ def read_corpus(path: Source, columns: Columns = Columns(), choices: Choices | N
         classes=joined.classes,
         link_values=link_values(chosen, others, len(kept)),
         label_sources=[source for _, source in given],
+        checks=joined.checks.renumbered(np.array(kept)) if len(joined.checks.rows) else joined.checks,
     )
 
 

@@ -24,6 +24,7 @@ def cross_validation_folds(labels: Supervision, every_row: bool = False) -> list
     """
     if labels.validation is not None:
         return [Fold(np.arange(len(labels.known)), labels.validation)]
+    every_row |= bool(len(labels.checked))  # checks are few, and each is needed
     count = _FOLDS if every_row else max(_FOLDS, len(labels.known) // _MAX_HELD_OUT)
     fold = assign_folds(labels, count)
     sizes = np.bincount(fold[fold >= 0], minlength=count)
@@ -36,17 +37,19 @@ def cross_validation_folds(labels: Supervision, every_row: bool = False) -> list
 def assign_folds(labels: Supervision, count: int) -> np.ndarray:
     """Return a fold for each of `labels.known`, or -1 for a row that is never held out.
 
-    Classes spread evenly over the folds and repeats of a text share one. A class's only example is never
-    held out, since nothing could then teach it. Nor is a row that no person labelled. The run's seed
-    plays no part, or the review threshold would swing with it.
+    Classes spread evenly over the folds, and repeats of a text share one. A row that no person labelled is never held
+    out. Nor is a class's only example, since nothing could then teach it, unless a random check drew it: such rows show
+    how often a class comes up that the model has never met. The run's seed plays no part, or the review threshold
+    would swing with it.
     """
     _, first, group = np.unique(labels.groups[labels.known], return_index=True, return_inverse=True)
     targets = labels.targets[labels.known[first]]
     by_machine = ~np.isin(labels.known[first], labels.by_people)
     sizes = targets.sum(0)
     rarest = np.where(targets, sizes, len(targets) + 1).argmin(1)
-    order = np.lexsort((np.random.default_rng(0).random(len(first)), rarest, by_machine))
+    checked = np.isin(labels.groups[labels.known[first]], labels.groups[labels.checked])
+    order = np.lexsort((np.random.default_rng(0).random(len(first)), checked, rarest, by_machine))
     fold = np.empty(len(first), np.int64)
     fold[order] = np.arange(len(first)) % count
-    fold[by_machine | (sizes[rarest] < 2)] = -1
+    fold[by_machine | ((sizes[rarest] < 2) & ~checked)] = -1
     return fold[group]

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textgraph import __version__
+from textgraph.core.checks import Checks
 from textgraph.core.errors import TextGraphError
 from textgraph.core.labels import RowLabels
 from textgraph.core.linalg import unit_rows
@@ -76,6 +77,7 @@ class Build:
     analysis: Analysis
     origin: str = ""  # the corpus's path, which no output may replace
     other_columns: dict[str, list[str]] = field(default_factory=dict)  # the user's, such as dates
+    checks: Checks = field(default_factory=Checks)
     stamp: str = field(default_factory=token_hex)  # tells it from other builds; once saved, its file's
 
     @cached_property
@@ -145,6 +147,7 @@ def build(corpus: Corpus, options: BuildOptions, run: Run, earlier: Build | None
         corpus.columns,
         analysis,
         other_columns=corpus.other_columns,
+        checks=corpus.checks,
     )
 
 

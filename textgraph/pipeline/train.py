@@ -169,6 +169,7 @@ def supervision(build: Build, prepared: Prepared, device: str = "auto") -> Super
         groups,
         class_names=prepared.stages.featurise(names, prepared.sources, device).nodes,
         sources=labels.sources,
+        checked=np.intersect1d(build.checks.reached_rows, np.flatnonzero(labels.by_people)),
     )
 
 

@@ -33,4 +33,5 @@ def subcorpus(build: Build, rows: np.ndarray) -> Build:
         digests=build.digests[rows],
         analysis=analysis,
         other_columns={},
+        checks=build.checks.renumbered(rows),
     )

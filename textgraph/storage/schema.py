@@ -10,7 +10,8 @@ from pkgutil import resolve_name
 from typing import Any
 
 SCHEMA = {
-    "build": ("pipeline.build:Build", "ids texts labels digests synonyms columns analysis origin other_columns"),
+    "build": ("pipeline.build:Build", "ids texts labels digests synonyms columns analysis origin other_columns checks"),
+    "checks": ("core.checks:Checks", "rows rounds reached"),
     "analysis": (
         "pipeline.build:Analysis",
         "fingerprint stages tokens groups=repeats embeddings edges linkers hubs shared_values",

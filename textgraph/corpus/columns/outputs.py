@@ -10,6 +10,7 @@ from textgraph.corpus.column_names import fold
 
 CORRECTED = "corrected"
 ROW_KEY = "row_key"
+CHECK_DRAW = "check_draw"  # in the sheet of a random check, each line's place in the draw
 CHECK = "check:"  # and a column's name: a hidden column of that one's `check_code`s
 CHOICES_SHEET = "textgraph-classes"  # hidden; it feeds the drop-down
 _CORRECTED = re.compile(f"(?:{CORRECTED}|更正|修正|纠正)([0-9]*)").fullmatch
@@ -23,7 +24,7 @@ class TableKind(IntEnum):
 
     EXPORT = 0  # any table that is not ours
     RESULTS = 1  # the user's rows with predictions beside them, from `classify` or `evaluate`
-    FORM = 2  # corpus rows with an empty `label` to fill in, from `suggest`
+    FORM = 2  # corpus rows with an empty `label` to fill in, from `suggest` or `check`
     LISTING = 3  # corpus rows with a copy of their labels, from `audit`, `discover` or `similar`
 
 
@@ -45,6 +46,10 @@ class OutputColumns:
         # None of these says anything about the user's row, so none is guessed to be a text, a label or a link.
         self.added = sorted({*range(first, len(header)), *self._corrected})
         self._label = header.index("label") if self.kind >= TableKind.FORM else None
+
+    @property
+    def is_check(self) -> bool:
+        return self.kind == TableKind.FORM and CHECK_DRAW in self._header
 
     @property
     def can_hold_typing(self) -> bool:
@@ -80,8 +85,8 @@ def _kind(header: Sequence[str]) -> tuple[TableKind, int]:
     for name in "predicted", "safe_label":  # the second is enough, if someone has deleted the first
         if name in header:
             return TableKind.RESULTS, header.index(name)
-    if _CORPUS_COLUMNS.issubset(header) and ROW_KEY in header:
-        return TableKind.FORM, header.index(ROW_KEY)
+    if _CORPUS_COLUMNS.issubset(header) and (ours := {ROW_KEY, CHECK_DRAW}.intersection(header)):
+        return TableKind.FORM, min(map(header.index, ours))
     return TableKind.EXPORT, len(header)
 
 

@@ -36,6 +36,7 @@ class CorrectionReader:
     def __init__(self, index: RowIndex, claims: LabelClaims, problems: Problems) -> None:
         self._index, self._claims, self._problems = index, claims, problems
         self._finder, self._new_rows = RowFinder(index), list[_NewRow]()
+        self.checked_keys: set[str] = set()  # of the rows whose random check is answered in corrections.csv
 
     def read_results(self, joined: JoinedTable) -> None:
         """Read what was typed in an output of `classify` or `evaluate`, whose rows are in the corpus by now."""
@@ -69,6 +70,8 @@ class CorrectionReader:
         table = LoadedTable(source, keep_every_row=True)
         for at, ((identifier, text, key), named) in enumerate(zip(_references(table), _sources(table), strict=True)):
             claim = Claim(table.labels[at], named, Medium.CORRECTIONS_FILE, table.place(at), table.saved_at)
+            if named == LabelSource.CHECK and key:
+                self.checked_keys.add(key)
             if (identifier or text.strip() or key) and not self._attach(identifier, text, key, claim):
                 # A line that we wrote, or whose id another text has now, may hold what was redacted or taken out.
                 is_new = not key and own_id(identifier, text) == identifier and not self._index.with_id(identifier)
@@ -91,7 +94,13 @@ class CorrectionReader:
             (output.typed_label(cells), Medium.FORM),
         ):
             if cell and (labels := table.source.label_cells[cell]):
-                return Claim(labels, LabelSource.CORRECTION, medium, place, table.saved_at)
+                return Claim(
+                    labels,
+                    LabelSource.CHECK if output.is_check else LabelSource.CORRECTION,
+                    medium,
+                    place,
+                    table.saved_at,
+                )
         for column, typed in output.overtyped(cells).items():
             problem = f"overtyped {column!r} cells, which are not read as labels; type them under {CORRECTED!r}"
             self._problems.report(problem, table.ids[at], place, f": {typed[:60]!r}")

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from textgraph.core.checks import Checks
 from textgraph.core.errors import TextGraphError
 from textgraph.core.labels import Labels, LabelSource, LabelSpace, label_key
 from textgraph.corpus.columns.outputs import TableKind
@@ -11,6 +12,7 @@ from textgraph.corpus.columns.request import Columns, listing
 from textgraph.corpus.columns.text_table import TextTable
 from textgraph.corpus.formats.column_profile import MAX_NAME_WIDTH
 from textgraph.corpus.formats.documents import read_document
+from textgraph.corpus.joining.checks import read_checks
 from textgraph.corpus.joining.corrections import CorrectionReader
 from textgraph.corpus.joining.folder import Folder, subfolder_labels
 from textgraph.corpus.joining.label_claims import Claim, LabelClaims, Medium
@@ -27,6 +29,7 @@ class Joined:
     index: RowIndex = field(default_factory=RowIndex)
     order: list[int] = field(default_factory=list)  # the index's rows, as their files have them
     claims: dict[int, Claim] = field(default_factory=dict)  # the one that counts, by row
+    checks: Checks = field(default_factory=Checks)
     columns: Columns = Columns()  # as chosen in the largest table
     classes: LabelSpace | None = None
     unread: set[int] = field(default_factory=set)  # documents that gave no text
@@ -102,6 +105,7 @@ def join_folder(folder: Folder) -> Joined:
         corrections.read_output(table)
     corrections.finish()
     joined.claims, on_corrections = claims.decide()
+    joined.checks = read_checks(without_texts, corrections.checked_keys, index)
 
     notes += [note for table in [*(loaded.source for loaded in tables), *lists] for note in table.notes]
     if folder.documents:

@@ -8,7 +8,7 @@ from typing import Any
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
-from textgraph.corpus.columns.outputs import CHECK, CHOICES_SHEET, CORRECTED, ROW_KEY, check_code
+from textgraph.corpus.columns.outputs import CHECK, CHECK_DRAW, CHOICES_SHEET, CORRECTED, ROW_KEY, check_code
 from textgraph.corpus.formats.column_profile import width
 from textgraph.corpus.writing.base import Column, Form, Writer, distinct_names, plain_values
 from textgraph.corpus.writing.cell_types import is_typed_column, typed
@@ -102,7 +102,11 @@ class _XlsxWriter:
             widest = max(_NARROWEST, width(name) + _FILTER_BUTTON, *(width(cell[:_WIDEST]) + 2 for cell in cells))
             style = self.formats["to fill" if to_fill else "number" if position in self.typed_columns else "text"]
             self.sheet.set_column(
-                position, position, min(widest, _WIDEST), style, {"hidden": name.startswith(CHECK) or name == ROW_KEY}
+                position,
+                position,
+                min(widest, _WIDEST),
+                style,
+                {"hidden": name.startswith(CHECK) or name in (ROW_KEY, CHECK_DRAW)},
             )
 
     def _write_row(self, values: Sequence[str | float | datetime]) -> None:

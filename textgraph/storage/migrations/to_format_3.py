@@ -19,5 +19,7 @@ def _changes(kind: str, old: dict[str, Any]) -> dict[str, Any]:
         case "row-labels":
             return {"sources": (_EXPORT * (np.diff(old["matrix"].indptr) > 0)).astype(np.uint8)}
         case "build":
-            return {"ids": [own_id(name, text) or name for name, text in zip(old["ids"], old["texts"], strict=True)]}
+            ids = [own_id(name, text) or name for name, text in zip(old["ids"], old["texts"], strict=True)]
+            none = {"rows": np.arange(0), "rounds": np.arange(0), "reached": np.zeros(0, bool)}
+            return {"ids": ids, "checks": Stored("checks", none)}
     return {}
