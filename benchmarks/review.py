@@ -21,7 +21,7 @@ from tasks import Task
 from textgraph.analysis.suggest import suggest
 from textgraph.core.recipe import load_recipe
 from textgraph.core.run import Run
-from textgraph.pipeline.summary import held_out_margin, held_out_scores
+from textgraph.pipeline.held_out import HeldOut
 from textgraph.pipeline.train import train
 
 
@@ -43,10 +43,10 @@ def measure(task: Task, kind: str, share: float, draw: int, options: argparse.Na
     model = train(task.labelled(given_labels(task, kind, draw, missing)), load_recipe(options.model), Run())
     found, new = model.predict(task.new.text.tolist(), task.new_links), task.new.label.isin(missing).to_numpy()
     right, passed = task.new.label.to_numpy() == found.labels, np.array(found.review) == ""
-    printed = held_out_scores(model)[0].accuracy
+    printed = HeldOut.of(model).scores()[0].accuracy
     return {
         "known_accuracy": right[~new].mean(),
-        "margin_covers": abs(printed - 100 * right[~new].mean()) <= round(held_out_margin(model, printed)),
+        "margin_covers": abs(printed - 100 * right[~new].mean()) <= round(HeldOut.of(model).margin(printed)),
         "accepted": passed.mean(),
         "accepted_right": right[passed].mean() if passed.any() else np.nan,
         "new": new.mean(),

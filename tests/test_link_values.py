@@ -1,5 +1,7 @@
 """Link columns mean the same in a table, in the estimator and in a request to the server."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -58,3 +60,19 @@ def test_the_server_gives_what_a_table_gets(project):
     assert explained["confidence"] == pytest.approx(expected.confidence[0], abs=1e-4)
     assert client.get("/health").json()["link_columns"] == ["sender"]
     assert client.post("/classify", json=query | {"values": {"sender": ["S1"]}}).status_code == 422
+
+
+@pytest.mark.parametrize("model", ["fast", "dgat"])
+def test_a_column_that_gives_the_label_away_does_not_flatter_rows_that_lack_it(model):
+    def rows(count, seed):
+        classes = np.arange(count) % 3
+        texts = topical(classes, seed, words=300, own=2, shared=6)
+        return pd.DataFrame({"text": texts, "label": classes.astype(str), "desk": np.arange(count) % 60})
+
+    (project := Project(None)).build(rows(1_500, 0), link_column="desk")
+    printed = float(re.search(r"Without their links, .* accuracy of ([\d.]+)", project.train(model))[1])
+    new = rows(900, 1)
+    linked, bare = project.classify(new), project.classify(new[["text", "label"]])
+    right = bare.predicted == bare.label
+    assert (linked.review == "").mean() > 0.9 and printed == pytest.approx(100 * right.mean(), abs=7) and printed < 95
+    assert (bare.review == "").mean() > 0.2 and right[bare.review == ""].mean() > 0.93

@@ -19,7 +19,7 @@ from textgraph.analysis.explain import Explainer
 from textgraph.core.recipe import load_recipe
 from textgraph.core.run import Run
 from textgraph.features.encoder import Encoder
-from textgraph.models.review import NO_EVIDENCE, UNLIKE
+from textgraph.models.review import NO_EVIDENCE, UNLIKE_CORPUS
 from textgraph.pipeline.build import BuildOptions, build
 from textgraph.pipeline.model import Model
 from textgraph.pipeline.train import train
@@ -129,7 +129,11 @@ def test_with_it_any_word_is_evidence_but_is_still_reviewed(folder):
     built = build(corpus_of(TEXTS, ["a", "b"] * 20), BuildOptions(encoder=folder), Run())
     model = train(built, load_recipe("fast"), Run())
     said = model.predict(["who are you", "?!", ""])
-    assert list(map(bool, said.labels)) == [True, False, False] and said.review == [UNLIKE, NO_EVIDENCE, NO_EVIDENCE]
+    assert list(map(bool, said.labels)) == [True, False, False] and said.review == [
+        UNLIKE_CORPUS,
+        NO_EVIDENCE,
+        NO_EVIDENCE,
+    ]
     assert Explainer(model)("who are you").predicted == said.labels[0]
 
 

@@ -60,6 +60,16 @@ def test_only_real_labels_are_held_out_and_names_fill_in_for_the_other_classes(b
     assert found.labels == NAMES and all(found.review[2:])
 
 
+def test_a_taxonomy_under_top_level_labels_is_measured_and_passes_rows_at_the_top(build):
+    paths = ["house > plumbing", "house > rubbish", "street > parking", "street > noise"]
+    labels = [paths[number].split()[0] * (row < 120) for row, number in enumerate(CLASSES)]
+    fitted = trained(build, labels, LabelSpace(sorted([*paths, "trade > weddings"]), listed=True))
+    printed, found = " ".join(describe_training(fitted)), fitted.predict(topical(CLASSES[:200], 1, words=15))
+    assert "Held out 120" in printed and "accuracy 100.0" in printed and "down to level 1" in printed
+    assert np.mean(np.array(found.safe) == np.array(labels[:4] * 50)) > 0.9 and all(found.review)
+    assert np.mean(np.array(found.labels) == np.array(paths * 50)) > 0.9
+
+
 def test_a_tree_backs_off_to_the_parent_that_is_sure(tmp_path):
     """Nothing in a text tells a's two children apart. A third of the labels stop at the top."""
     paths, topics = np.array(["a > x", "a > y", "b > x", "b > y"], object), np.array([0, 0, 1, 2])

@@ -1,37 +1,80 @@
+"""The threshold, on rows whose true chances are known."""
+
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from scipy.special import expit, logit
+from sklearn.linear_model import LogisticRegression
 
 from textgraph.models.metrics import margin_of_error
-from textgraph.models.review import Trial, fit_review
+from textgraph.models.review import ReviewPolicy, Signals
+from textgraph.models.threshold import CHECKED, Arrivals, Outcomes, fit_policy, precision_range, unchecked
 
-FAMILIAR = np.full(100, 0.9)
 
-
-def arriving(count, seed, novel=0.0):
-    """Rows whose chances are true: of being right among the classes, and of being in none."""
+def arriving(count, seed, novel=0.0, slope=1.0, shift=0.0):
+    """Some rows' signals, whether each is of a known class, and whether its answer is right."""
     random = np.random.default_rng(seed)
-    among, novelty = random.beta(4, 0.7, count), novel * random.beta(0.3, 1, count)
+    chance, novelty = random.beta(4, 0.7, count).clip(0, 0.9999), novel * random.beta(0.3, 1, count)
     known = random.random(count) > novelty
-    return among, novelty, known, known & (random.random(count) < among)
+    right = known & (random.random(count) < expit(slope * logit(chance) + shift))
+    return Signals(chance, novelty, np.ones(count), np.zeros(count, bool)), known, right
 
 
-def policy_from(count, seed, novel=0.0, precision=0.95):
-    among, novelty, known, right = arriving(count, seed, novel)
-    trial = Trial(among[known], right[known], novelty[known], np.full(known.sum(), 0.9), np.ones(known.sum()))
-    return fit_review(trial, FAMILIAR, novelty.mean(), precision, unlabelled=0)
+def measured(count, seed, **truth):
+    signals, known, right = arriving(count, seed, **truth)
+    outcomes = Outcomes(signals.chance[known], 1.0 * right[known], np.ones(known.sum()))
+    return outcomes, Arrivals(arriving(2_000, 99, **truth)[0], np.ones(2_000))
+
+
+def policy_from(count, seed, caution=CHECKED, precision=0.95, **truth):
+    return fit_policy(ReviewPolicy(np.inf, 0.25, precision), *measured(count, seed, **truth), caution)
+
+
+def share_right(policy, **truth):
+    signals, _, right = arriving(50_000, 1_000, **truth)
+    return right[passed].mean() if (passed := policy.passes(signals)).any() else 1
 
 
 @pytest.mark.parametrize(("novel", "precision"), [(0, 0.95), (0.9, 0.95), (0, 0.98), (0.9, 0.85)])
 def test_rows_that_pass_keep_the_promise_though_only_known_rows_were_held_out(novel, precision):
-    policy, (among, novelty, _, right) = policy_from(5_000, 0, novel, precision), arriving(50_000, 1, novel)
-    passed = policy.confidence(among, novelty, np.full(len(among), 0.9)) >= policy.threshold
-    assert precision - 0.003 < right[passed].mean() < precision + 0.025
-    assert passed.mean() == pytest.approx(policy.accepted, abs=0.03)
+    policy = policy_from(5_000, 0, unchecked(), precision, novel=novel)
+    assert precision - 0.003 < share_right(policy, novel=novel) < precision + 0.06
 
 
-def test_the_threshold_is_steady_and_higher_with_fewer_labels():
-    few, many = (np.array([policy_from(count, seed).threshold for seed in range(30)]) for count in (60, 3_000))
-    assert few.std() < 0.06 and few.mean() > many.mean() and policy_from(15, 0).threshold > 1
+def test_with_many_rows_the_curve_is_logistic_regressions():
+    outcomes, arrivals = measured(20_000, 0, slope=0.6, shift=-0.3)
+    policy = fit_policy(ReviewPolicy(np.inf, 0.25), outcomes, arrivals, CHECKED)
+    oracle = LogisticRegression(C=1e6).fit(logit(outcomes.chance)[:, None], outcomes.right)
+    assert (policy.slope, policy.shift) == pytest.approx((oracle.coef_[0, 0], oracle.intercept_[0]), abs=0.05)
+
+
+@pytest.mark.parametrize(
+    "truth", [{}, {"slope": 0.7, "shift": -0.2}, {"shift": 1.0}], ids=["true", "too sure", "modest"]
+)
+def test_two_hundred_checks_keep_the_promise_and_their_interval_covers_it(truth):
+    policies = [policy_from(200, seed, **truth) for seed in range(30)]
+    shares = np.array([share_right(policy, **truth) for policy in policies])
+    assert 0.94 < shares.mean() < 0.98 and (shares < 0.93).mean() <= 0.1
+    ranges = np.array([precision_range(each, *measured(200, seed, **truth)) for seed, each in enumerate(policies)])
+    assert ((ranges[:, 0] < shares) & (shares < ranges[:, 1])).mean() > 0.7
+
+
+def test_fewer_labels_or_unfair_ones_raise_the_threshold():
+    few, many, checked = (
+        np.mean([policy_from(count, seed, caution).threshold for seed in range(10)])
+        for count, caution in [(60, unchecked()), (3_000, unchecked()), (3_000, CHECKED)]
+    )
+    assert few > many > checked and policy_from(15, 0).threshold > 1
+
+
+def test_a_doubtful_row_does_not_pass_on_the_strength_of_sure_ones():
+    chance = np.repeat([0.9999, 0.5], [980, 20])
+    signals = Signals(chance, 0 * chance, 1 + 0 * chance, chance < 0)
+    outcomes, weight = Outcomes(chance, chance, np.ones(1_000)), np.ones(1_000)
+    policy = fit_policy(ReviewPolicy(np.inf, 0.25), outcomes, Arrivals(signals, weight), CHECKED)
+    assert policy.passes(signals).tolist() == (chance > 0.5).tolist()
+    assert policy.passes(replace(signals, chance=chance * 0 + 0.9)).all()
 
 
 def test_the_margin_covers_the_true_accuracy():

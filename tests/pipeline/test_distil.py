@@ -5,7 +5,7 @@ from safetensors.numpy import load_file
 
 from tests.toy_corpora import topical
 from textgraph import Project, TextGraphClassifier
-from textgraph.models.review import NEW_CLASS
+from textgraph.models.review import UNLIKE_LABELLED
 from textgraph.text.spelling import spell
 
 CLASSES, ROWS = np.arange(1_001) % 4, 1_001
@@ -29,7 +29,7 @@ def test_it_answers_and_doubts_as_the_full_model_does(exported):
     full, small, known = project.predict(NEW), TextGraphClassifier.load(path).classify(NEW), CLASSES[:200] < 3
     assert np.mean((np.array(full.labels) == small.labels)[known]) > 0.98
     assert np.abs(full.confidence - small.confidence).mean() < 0.03
-    assert np.mean(np.array(small.review)[~known] == NEW_CLASS) > 0.9
+    assert np.mean(np.array(small.review)[~known] == UNLIKE_LABELLED) > 0.9
     assert Project(None, path).explain(NEW[0]).words
 
 

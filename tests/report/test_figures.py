@@ -9,9 +9,9 @@ from sklearn.neighbors import NearestNeighbors
 from textgraph.core.run import Run
 from textgraph.models.calibration import Calibration
 from textgraph.models.metrics import margin_of_error
+from textgraph.pipeline.held_out import HeldOut
 from textgraph.pipeline.summary import describe_training
 from textgraph.report.confusion import NONE, OTHERS, confusion_matrix, label_pairs
-from textgraph.report.held_out import HeldOut
 from textgraph.report.quotes import MOST_CHARS
 from textgraph.report.sample import Sample
 
@@ -87,7 +87,7 @@ def test_a_large_matrix_counts_every_row_but_embeds_few(qingdao):
     built = replace(qingdao[0], ids=list(map(str, range(rows))), texts=["长" * 5_000] * rows)
     truth = np.eye(classes, dtype=bool)[chance.integers(classes, size=rows)]
     said = Calibration(multi=False)(4 * truth + chance.normal(size=truth.shape))
-    confusion = confusion_matrix(built, HeldOut(np.arange(rows), truth, said))
+    confusion = confusion_matrix(built, HeldOut(np.arange(rows), truth, said, truth, truth, np.ones(rows)))
     assert len(confusion.axis) == 101 and confusion.axis[-1] == OTHERS
     assert sum(cell.count for cell in confusion.cells) == rows and all(cell.quotes for cell in confusion.cells)
     assert len(confusion.quotes) <= 4_000 and len(confusion.quotes[0].text) == MOST_CHARS + 1

@@ -8,6 +8,7 @@ import pytest
 
 from tests.stored.answers import answers, model_names
 from textgraph import Project
+from textgraph.models.review import UNLIKE_LABELLED
 from textgraph.storage.workdir import Workdir
 
 FOLDERS = sorted(path.parent for path in Path(__file__).parents[1].glob("stored/format-*/*/expected.json"))
@@ -23,6 +24,7 @@ def roughly(value):
 
 
 def assert_old_answers(folder, expected, names):
+    expected = json.loads(json.dumps(expected).replace("may be of a class that has no labels", UNLIKE_LABELLED))
     for name in names:
         now, then = answers(folder, name, expected["texts"], expected["links"]), expected["models"][name]
         for text, new, old in zip(expected["texts"][-2:], now["explained"], then["explained"], strict=True):

@@ -9,7 +9,7 @@ from textgraph.pages.rendering import catalogue
 
 PACKAGE = Path(textgraph.__file__).parent
 SHOWN = """corpus web remembering.py features/featuriser.py core/atomic.py core/labels.py models/review.py
-pipeline/build.py pipeline/train.py pipeline/summary.py
+pipeline/build.py pipeline/train.py pipeline/summary.py pipeline/caveats.py
 analysis/labelling.py analysis/suggest.py analysis/discover/dates.py"""
 SHOWN_METHODS = {"build", "train", "classify"}
 # Word lists, and code that only a terminal or a Python caller reaches.

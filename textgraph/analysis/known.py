@@ -6,6 +6,7 @@ import numpy as np
 
 from textgraph.core.labels import Labels
 from textgraph.corpus.row_keys import row_key
+from textgraph.models.review import MOST_NOVELTY
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.model import Model
 
@@ -42,9 +43,10 @@ def corpus_classes(build: Build, model: Model | None) -> tuple[list[Labels], np.
     given, labelled = build.labels.indicator(), build.labels.labelled
     if model is None or not trained_on(model, build):
         return build.labels.space.decode(given), None
-    covered = ~labelled & (model.record.novelty < 0.5)
+    uncovered = model.record.novelty * ~labelled * (not (model.novelty and model.novelty.is_shift))
+    covered = ~labelled & (uncovered < MOST_NOVELTY)
     given[covered] = model.calibration(model.record.logits[covered]).chosen
-    return build.labels.space.decode(given), model.record.novelty * ~labelled if model.novelty else None
+    return build.labels.space.decode(given), uncovered if model.novelty else None
 
 
 def opening(text: str, length: int = 120) -> str:

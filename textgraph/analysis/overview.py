@@ -11,9 +11,8 @@ from textgraph.analysis.discover.dates import find_dates
 from textgraph.analysis.known import trained_on
 from textgraph.analysis.verdicts import Quality, Verdicts
 from textgraph.core.labels import LEVEL, LabelSpace
-from textgraph.models.review import NEW_CLASS
-from textgraph.models.tree import leaves_of
 from textgraph.pipeline.build import Build
+from textgraph.pipeline.held_out import HeldOut
 from textgraph.pipeline.model import Model
 
 _HOT_ISSUES = 10
@@ -34,6 +33,7 @@ class Volume:
     by_period: list[int]
     latest: int  # in the last `Timeline.window` days
     before: int  # in as many before those
+    estimate: tuple[int, int] | None = None  # its size once the random checks have corrected the model's, and a margin
 
     @property
     def total(self) -> int:
@@ -66,15 +66,13 @@ class Overview:
 
 
 def overview(build: Build, model: Model | None, incidents: Discovery) -> Overview:
-    """A row counts under its label or, with a model of this very build, under its prediction."""
+    """A row counts under its label or, with a model of this very build, under the class that `classify` gives it."""
     model = model if model and trained_on(model, build) else None
     labelled, classes = build.labels.labelled, build.labels.matrix
     flagged = np.zeros(len(labelled), bool)
     if model:
-        verdicts = Verdicts.of(model)
-        by_name = not build.labels.sizes[leaves_of(model.space)].all()  # a listed class with no labels may hold them
-        guessed = ~labelled & (by_name | (verdicts.review != NEW_CLASS))
-        classes, flagged = classes + verdicts.chosen.multiply(guessed[:, None]), verdicts.review != ""
+        verdicts = Verdicts.of(build, model)
+        classes, flagged = classes + verdicts.chosen, ~verdicts.is_safe
     tops, under = _top_classes(build.labels.space)
     members = csr_array((classes.astype(np.int32) @ under > 0).T, dtype=np.int32)
     timeline, periods, windows = _timeline(build)
@@ -89,6 +87,8 @@ def overview(build: Build, model: Model | None, incidents: Discovery) -> Overvie
             strict=True,
         )
     ]
+    if model and model.record.check.rows:
+        _estimate_sizes(volumes, model, under, int((~labelled).sum()))
     return Overview(
         name=Path(build.origin).name,
         rows=len(labelled),
@@ -99,6 +99,18 @@ def overview(build: Build, model: Model | None, incidents: Discovery) -> Overvie
         issues=incidents.groups[:_HOT_ISSUES],
         quality=Quality.of(model) if model else None,
     )
+
+
+def _estimate_sizes(volumes: list[Volume], model: Model, under: csr_array, predicted: int) -> None:
+    """Add to each count the model's mean error on the checked rows (the difference estimator of survey sampling)."""
+    checked, skipped = HeldOut.of(model, as_measured=True), model.record.check.skipped / model.record.check.rows
+    true, said = ((some.astype(np.int32) @ under > 0).astype(int) for some in (checked.truth, checked.decisions.chosen))
+    errors, rows = true - said, len(true)
+    # One more error in each direction keeps a class that the checks never saw miscounted from a margin of 0.
+    variances = ((errors - errors.mean(0)) ** 2).sum(0) + 2
+    for volume, error, variance in zip(volumes, errors.mean(0), variances, strict=True):
+        margin = 1.96 * np.sqrt(variance) / rows + skipped  # the skipped rows could all be of this class
+        volume.estimate = max(volume.labelled, round(volume.total + predicted * error)), round(predicted * margin)
 
 
 def _top_classes(space: LabelSpace) -> tuple[list[str], csr_array]:

@@ -5,39 +5,45 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from textgraph.core.checks import FEWEST_CHECKS
 from textgraph.core.jit import spans
+from textgraph.models.metrics import sampling_margin
 from textgraph.models.review import NO_EVIDENCE
+from textgraph.pipeline.build import Build
+from textgraph.pipeline.caveats import describe_caveats, measured_policy
+from textgraph.pipeline.classify import BATCH_ROWS
+from textgraph.pipeline.held_out import HeldOut
 from textgraph.pipeline.model import Model
-from textgraph.pipeline.summary import describe_caveats, held_out_margin, held_out_scores
-
-_BATCH_ROWS = 10_000
-_TOO_FEW_HELD_OUT = 30  # their accuracy is luck
 
 
 @dataclass
 class Verdicts:
-    """One for each row. Those of labelled rows mean little, since the model saw their labels."""
+    """What `classify` says of each unlabelled row. A labelled row has no class here, and needs no review."""
 
     chosen: csr_array  # bool, rows x classes; empty where a row has no evidence
     confidence: np.ndarray
     review: np.ndarray  # "", or why a person should look
+    is_safe: np.ndarray  # whether at least its top class can pass unchecked
 
     @classmethod
-    def of(cls, model: Model) -> "Verdicts":
-        record, chosen, among_classes = model.record, [], []
-        evidence = record.familiarity > 0
-        for rows in spans(len(evidence), _BATCH_ROWS):
-            decisions = model.calibration(record.logits[rows])
-            chosen.append(csr_array(decisions.chosen & evidence[rows, None]))
-            among_classes.append(decisions.confidence)
-        doubts = record.novelty, record.familiarity
-        confidence = model.review.confidence(np.concatenate(among_classes), *doubts) * evidence
-        reasons = model.review.reasons(evidence, confidence, *doubts)
-        return cls(csr_array(vstack(chosen)), confidence, np.array(reasons, object))
+    def of(cls, build: Build, model: Model, device: str = "auto") -> "Verdicts":
+        """`model` must have been trained on this build."""
+        count, rows = len(build.ids), np.flatnonzero(~build.labels.labelled)
+        confidence, review, is_safe = np.zeros(count), np.full(count, "", object), np.zeros(count, bool)
+        chosen, links = [], build.analysis.edges.get("links")
+        for some in (rows[span] for span in spans(len(rows), BATCH_ROWS)):
+            texts = [build.texts[row] for row in some]
+            found = model.predict(texts, None if links is None else links[some], device, keywords=False)
+            confidence[some], review[some] = found.confidence, found.review
+            is_safe[some] = list(map(bool, found.safe)) if found.safe else review[some] == ""
+            chosen.append(csr_array(found.chosen))
+        said = vstack(chosen).tocoo()
+        spread = csr_array((said.data, (rows[said.row], said.col)), (count, len(model.space)))
+        return cls(spread, confidence, review, is_safe)
 
-    def flagged(self, among: np.ndarray) -> np.ndarray:
-        """The rows of a mask that need review, the least confident first, and last those with nothing to go on."""
-        rows = np.flatnonzero(among & (self.review != ""))
+    def flagged(self) -> np.ndarray:
+        """The rows that need review, the least confident first, and last those with nothing to go on."""
+        rows = np.flatnonzero(self.review != "")
         return rows[np.lexsort((self.confidence[rows], self.review[rows] == NO_EVIDENCE))]
 
 
@@ -49,14 +55,20 @@ class Quality:
     margin: float | None
     accepted: float | None  # the rows that could pass unchecked
     caveats: list[str]
+    checked: int = 0  # the randomly checked rows that the figures come from, if they do
 
     @classmethod
     def of(cls, model: Model) -> "Quality":
-        caveats = list(describe_caveats(model))
-        if len(model.record.held_out) <= _TOO_FEW_HELD_OUT:
+        caveats, check = list(describe_caveats(model)), model.record.check
+        accepted = 100 * (measured_policy(model).accepted or 0)
+        if check.rows:
+            accuracy = 100 * check.accuracy
+            return cls(accuracy, sampling_margin(accuracy, check.rows), accepted, caveats, check.rows)
+        if len(model.record.held_out) < FEWEST_CHECKS:
             return cls(None, None, None, caveats)
-        accuracy = held_out_scores(model)[0].accuracy
-        return cls(accuracy, held_out_margin(model, accuracy), 100 * (model.review.accepted or 0), caveats)
+        held_out = HeldOut.of(model)
+        accuracy = held_out.scores()[0].accuracy
+        return cls(accuracy, held_out.margin(accuracy), accepted, caveats)
 
 
 def likeliest(model: Model, row: int, count: int) -> list[tuple[str, float]]:

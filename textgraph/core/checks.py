@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+FEWEST_CHECKS = 30  # fewer are learnt from, but measure nothing
 MISSING = -1  # in place of a row: its line was deleted from the sheet, or left blank and its text has gone
 
 

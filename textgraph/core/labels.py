@@ -36,8 +36,8 @@ class LabelSource(IntEnum):
     CORRECTION = 5  # typed for any other row, in the app or in a file
 
 
-# How much a label counts in training, by its source.
-LABEL_WEIGHTS = np.array([0, 1, 0.5, 1, 1, 1], np.float32)
+# How much a label counts in training, by its source. A check counts double, as it is of the very texts that arrive.
+LABEL_WEIGHTS = np.array([0, 1, 0.5, 1, 2, 1], np.float32)
 
 
 def label_key(label: str) -> str:

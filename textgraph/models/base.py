@@ -36,3 +36,4 @@ class Fitted:
     class_prior: np.ndarray | None = None  # the classes' shares of the corpus, if the model estimates them
     notes: list[str] = field(default_factory=list)  # short facts for `train` to show
     baseline_logits: np.ndarray | None = None  # the linear model's for the same held-out rows, if training made them
+    unlinked_logits: np.ndarray | None = None  # for the same rows without their links, if the corpus has links

@@ -19,6 +19,11 @@ class Decisions:
     chosen: np.ndarray  # bool, rows x classes
     confidence: np.ndarray  # the chance that a row's whole choice is right
 
+    def at_level(self, under: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's chosen node, given classes x a level's nodes, and its chance: that of all the classes under it."""
+        nodes = under.argmax(1)[self.chosen.argmax(1)]
+        return nodes, row_dots(self.probabilities, under.T)[np.arange(len(nodes)), nodes].clip(0, 1)
+
 
 @dataclass
 class Calibration:
@@ -45,22 +50,31 @@ class Calibration:
 
 
 def calibrate(logits: np.ndarray, truth: np.ndarray, weights: np.ndarray, multi: bool) -> Calibration:
+    """Unless `multi`, a row of `truth` marks every class that would be right: all those under a label in a tree."""
     if not len(logits):
         return Calibration(multi, _UNMEASURED_SCALE)
 
+    is_exact = truth.sum(1) == 1
+
     def of_classes(calibration: Calibration) -> float:
         chances = calibration(logits).probabilities
-        return _surprise(chances, truth, weights[:, None]) if multi else _surprise(chances[truth], True, weights)
+        return (
+            _log_loss(chances, truth, weights[:, None]) if multi else _log_loss((chances * truth).sum(1), True, weights)
+        )
 
     def of_choices(calibration: Calibration) -> float:
         decisions = calibration(logits)
-        return _surprise(decisions.confidence, (decisions.chosen == truth).all(1), weights)
+        if multi:
+            return _log_loss(decisions.confidence, (decisions.chosen == truth).all(1), weights)
+        return _log_loss(decisions.confidence, (decisions.chosen & truth).any(1), weights * is_exact)
 
     if multi:
         labelwise = _tuned(lambda x: Calibration(multi, np.exp(x[0]), x[1]), 2, of_classes)
         return _tuned(lambda x: replace(labelwise, whole=(np.exp(x[0]), np.exp(x[1]), x[2])), 3, of_choices)
     fitted = _tuned(lambda x: Calibration(multi, np.exp(x[0])), 1, lambda at: 0.2 * of_classes(at) + of_choices(at))
-    return replace(fitted, offsets=_rare_offsets(fitted.scale * logits, truth, weights))
+    if not (weights * is_exact).any():
+        return fitted
+    return replace(fitted, offsets=_rare_offsets(fitted.scale * logits, truth, weights * is_exact))
 
 
 def _rare_offsets(logits: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -74,7 +88,7 @@ def _rare_offsets(logits: np.ndarray, truth: np.ndarray, weights: np.ndarray) ->
     return offsets
 
 
-def _surprise(chances: np.ndarray, happened: np.ndarray | bool, weights: np.ndarray) -> float:
+def _log_loss(chances: np.ndarray, happened: np.ndarray | bool, weights: np.ndarray) -> float:
     return -float((weights * np.log(np.where(happened, chances, 1 - chances) + 1e-12)).sum())
 
 

@@ -43,13 +43,19 @@ def effective_rows(sample_weight: np.ndarray) -> float:
     return float(sample_weight.sum() ** 2 / (sample_weight @ sample_weight))
 
 
-def margin_of_error(accuracy: float, rows: float) -> float:
-    """Half of a 95% interval (Agresti and Coull), in points.
+def sampling_margin(accuracy: float, rows: float) -> float:
+    """Half of a 95% interval for a random sample (Agresti and Coull). It and the accuracy are in points."""
+    error = _smoothed_error(accuracy, rows)
+    return 196 * float(np.sqrt(error * (1 - error) / (rows + 4)))
 
-    It is widened, since the folds learn from fewer labels than the model, and labelled rows are seldom a fair sample.
-    """
-    error = 1 - (rows * accuracy / 100 + 2) / (rows + 4)
-    return 196 * float(np.hypot(np.sqrt(error * (1 - error) / (rows + 4)), _UNFAIR_SAMPLE * error))
+
+def margin_of_error(accuracy: float, rows: float) -> float:
+    """The same, widened: folds learn from fewer labels than the model, and labelled rows are seldom a fair sample."""
+    return float(np.hypot(sampling_margin(accuracy, rows), 196 * _UNFAIR_SAMPLE * _smoothed_error(accuracy, rows)))
+
+
+def _smoothed_error(accuracy: float, rows: float) -> float:
+    return 1 - (rows * accuracy / 100 + 2) / (rows + 4)
 
 
 def decide(logits: np.ndarray, multi: bool) -> np.ndarray:

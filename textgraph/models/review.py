@@ -1,28 +1,30 @@
 """Which rows a person should look at, so that the others are as often right as was promised."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
-from textgraph.models.metrics import effective_rows
-
 PRECISION = 0.95
 NO_EVIDENCE = "no evidence: none of its words is known"
-UNLIKE = "unlike the corpus"
-NEW_CLASS = "may be of a class that has no labels"
+UNLIKE_CORPUS = "unlike the corpus"
+UNLIKE_LABELLED = "unlike the labelled rows"
 UNCERTAIN = "uncertain"
+ONLY_START = "sure only as far as safe_label"
+MOST_NOVELTY = 0.5  # a row likelier than this to be unlike the labelled ones never passes
 _UNFAMILIAR_SHARE, _LEAST_FAMILIAR = 0.01, 0.25  # of the corpus's own rows; of a text's words
-# Some texts are of classes that the corpus lacks altogether. They add to the odds of a wrong answer, and by more the
-# less of a text is known: a factor at the usual familiarity, and its growth for each standard deviation below that.
-_UNSEEN_ODDS, _UNSEEN_GROWTH, _UNSEEN_RANGE = 0.15, 1.3, (-1, 3)
-_LEAST_SPREAD = 0.03
-# The threshold is never further below the promise than this. Uncovered rows gather among the middling answers, so it
-# narrows as their share grows.
-_SLACKS, _SLACK_SHARES = (0.3, 0.08), (0.02, 0.1)
-_FEWEST_PASSING = 10  # held-out rows; fewer show nothing
-_TRUSTED_ROWS = 500  # with this many held out, how often they were right counts as much as their calibrated chances
-_FEWEST_HELD_OUT, _CAUTION_DECAY = 30, 1.5  # at this many no error is allowed; the allowance returns with this power
+
+
+@dataclass
+class Signals:
+    """All that a review policy reads about some rows."""
+
+    chance: np.ndarray  # the model's own probability for its answer, among the classes that it knows
+    novelty: np.ndarray  # the chance that the row is unlike the labelled rows
+    familiarity: np.ndarray  # the share of its words that the corpus knows
+    linked: np.ndarray  # bool: whether it has a link to a corpus row
+
+    def take(self, rows: np.ndarray) -> "Signals":
+        return Signals(self.chance[rows], self.novelty[rows], self.familiarity[rows], self.linked[rows])
 
 
 @dataclass
@@ -30,65 +32,57 @@ class ReviewPolicy:
     threshold: float  # a less confident row goes to review
     least_familiar: float  # a text below this is unlike the corpus
     precision: float = PRECISION
-    accepted: float | None = None  # the share of rows that pass unchecked, if there are labels enough to say
-    usual_familiarity: tuple[float, float] = (1.0, 1.0)  # the corpus's mean and standard deviation
-    unseen_odds: float = _UNSEEN_ODDS
+    accepted: float | None = None  # the share of the unlabelled rows that pass; None if the threshold lets none
+    slope: float = 1.0  # with `shift`, it takes the log odds of the model's chance to those of being right (Platt)
+    shift: float = 0.0
+    novel_is_wrong: bool = True  # whether a row that is unlike the labelled ones is taken to be of another class
+    unlinked: "ReviewPolicy | None" = None  # for rows with no link, if the model reads links
+    # Only in a model of format 2, whose threshold was set with it; see `_less_if_unfamiliar`.
+    unfamiliar: tuple[float, float, float] | None = None
 
-    def confidence(self, among_classes: np.ndarray, novelty: np.ndarray, familiarity: np.ndarray) -> np.ndarray:
-        """The chance that a row is of a known class, and that its label is the right one among those."""
-        mean, spread = self.usual_familiarity
-        unseen = self.unseen_odds * np.exp(_UNSEEN_GROWTH * ((mean - familiarity) / spread).clip(*_UNSEEN_RANGE))
-        return (1 - novelty) * among_classes / (1 + (1 - among_classes) * unseen)
+    def confidence(self, signals: Signals) -> np.ndarray:
+        """The chance that each row's answer is right."""
+        own = platt(self._less_if_unfamiliar(signals), self.slope, self.shift) * (
+            1 - signals.novelty * self.novel_is_wrong
+        )
+        return np.where(signals.linked, own, self.unlinked.confidence(signals)) if self.unlinked else own
 
-    def reasons(
-        self, evidence: np.ndarray, confidence: np.ndarray, novelty: np.ndarray, familiarity: np.ndarray
-    ) -> list[str]:
-        doubted = confidence < self.threshold
-        faults = [~evidence, familiarity < self.least_familiar, doubted & (novelty >= 0.5), doubted]
-        return list(np.array(["", NO_EVIDENCE, UNLIKE, NEW_CLASS, UNCERTAIN], object)[np.select(faults, [1, 2, 3, 4])])
+    def is_eligible(self, signals: Signals) -> np.ndarray:
+        """Whether each row is enough like the measured ones for its confidence to be trusted."""
+        return (signals.familiarity >= self.least_familiar) & (signals.novelty < MOST_NOVELTY)
+
+    def passes(self, signals: Signals) -> np.ndarray:
+        threshold = np.where(signals.linked, self.threshold, (self.unlinked or self).threshold)
+        return self.is_eligible(signals) & (self.confidence(signals) >= threshold)
+
+    def reasons(self, signals: Signals, has_evidence: np.ndarray) -> np.ndarray:
+        """Why each row needs review, or "" if it passes."""
+        faults = {
+            NO_EVIDENCE: ~has_evidence,
+            UNLIKE_CORPUS: signals.familiarity < self.least_familiar,
+            UNLIKE_LABELLED: signals.novelty >= MOST_NOVELTY,
+            UNCERTAIN: ~self.passes(signals),
+        }
+        return np.array(["", *faults], object)[np.select(list(faults.values()), range(1, len(faults) + 1))]
+
+    def _less_if_unfamiliar(self, signals: Signals) -> np.ndarray:
+        """Add to the odds of being wrong, and the more the further a text's familiarity is below the corpus's mean."""
+        if self.unfamiliar is None:
+            return signals.chance
+        odds, mean, deviation = self.unfamiliar
+        added = odds * np.exp(1.3 * ((mean - signals.familiarity) / deviation).clip(-1, 3))
+        return signals.chance / (1 + (1 - signals.chance) * added)
 
 
-@dataclass
-class Trial:
-    """The held-out rows. All are of known classes, so a row with novelty q stands for 1 / (1 - q) that arrive."""
-
-    among_classes: np.ndarray
-    right: np.ndarray
-    novelty: np.ndarray
-    familiarity: np.ndarray
-    sample_weight: np.ndarray
+def log_odds(chances: np.ndarray) -> np.ndarray:
+    chances = np.clip(chances, 1e-12, 1 - 1e-12)
+    return np.asarray(np.log(chances) - np.log1p(-chances))
 
 
-def familiarity_norms(corpus: np.ndarray) -> dict[str, Any]:
-    """The fields of a policy that come from how familiar the corpus's own rows are."""
-    return {
-        "least_familiar": max(float(np.quantile(corpus, _UNFAMILIAR_SHARE)), _LEAST_FAMILIAR),
-        "usual_familiarity": (float(corpus.mean()), max(float(corpus.std()), _LEAST_SPREAD)),
-    }
+def platt(chances: np.ndarray, slope: np.ndarray | float, shift: np.ndarray | float) -> np.ndarray:
+    return np.asarray(1 / (1 + np.exp(-(slope * log_odds(chances) + shift))))
 
 
-def fit_review(
-    trial: Trial, familiarity: np.ndarray, uncovered: float, precision: float, unlabelled: float = 1
-) -> ReviewPolicy:
-    """Set the lowest threshold that keeps the promise. `familiarity` and the `uncovered` share are the corpus's.
-
-    `unlabelled` is the share of its covered rows that have no label. With none, the uncovered ones are plain to see.
-    """
-    policy = ReviewPolicy(np.inf, precision=precision, **familiarity_norms(familiarity))  # which passes nothing
-    if len(trial.right) <= _FEWEST_HELD_OUT:  # nothing shows that any confidence can be trusted
-        return policy
-    rows = effective_rows(trial.sample_weight)
-    needed = precision + (1 - precision) * (_FEWEST_HELD_OUT / len(trial.right)) ** _CAUTION_DECAY
-    confidence = policy.confidence(trial.among_classes, trial.novelty, trial.familiarity)
-    order = np.argsort(-confidence, kind="stable")
-    # A few rows' luck would make the threshold swing, so with few their calibrated chances stand in for it.
-    luck = rows / (rows + _TRUSTED_ROWS) * (trial.right - trial.among_classes) * (1 - trial.novelty)
-    arriving = (trial.sample_weight / np.maximum(1 - trial.novelty, 1e-3))[order]
-    kept = np.cumsum(arriving * (confidence + luck)[order]) >= needed * np.cumsum(arriving)
-    least = precision - float(np.interp(uncovered * unlabelled, _SLACK_SHARES, _SLACKS))
-    count = np.flatnonzero(kept & (confidence[order] >= least)).max(initial=-1) + 1
-    if count < _FEWEST_PASSING:
-        return policy
-    threshold = least if count == (confidence >= least).sum() else confidence[order[count - 1]]
-    accepted = (1 - uncovered) * arriving[:count].sum() / trial.sample_weight.sum()
-    return replace(policy, threshold=float(threshold), accepted=min(float(accepted), 1 - _UNFAMILIAR_SHARE))
+def least_familiar(corpus: np.ndarray) -> float:
+    """The familiarity below which a text is unlike the corpus, given that of the corpus's own rows."""
+    return max(float(np.quantile(corpus, _UNFAMILIAR_SHARE)), _LEAST_FAMILIAR)

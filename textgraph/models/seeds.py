@@ -9,7 +9,7 @@ from textgraph.core.linalg import softmax, unit_rows
 from textgraph.core.nodes import Nodes, Supervision
 from textgraph.models.metrics import aligned
 from textgraph.models.svm import DesignMatrix, Samples
-from textgraph.models.tree import leaves_of, levels_of
+from textgraph.models.tree import ENOUGH_LABELS, leaves_of, levels_of
 
 _MOST_ROWS, _MOST_SEEDS = 20_000, 5_000
 _SOURCES = {"tfidf": 2.0, "topics": 0.12, "lsa": 0.18, "encoder": 1.0}  # each one's part in a row's likeness to a name
@@ -18,7 +18,6 @@ _ROUNDS, _FEEDBACK, _RIDGE = 3, 0.15, 0.005  # of refining the classes from thei
 _SHARPNESS, _EVENNESS = 40, 0.15
 _SEED_SHARE, _FEWEST_SEEDS = 0.35, 3  # of the rows that a class draws
 _LEAST_LIKENESS = 0.05  # a class that no row is this like gets no seeds
-_ENOUGH_LABELS = 10  # seeds dwindle to none as a class gets this many
 
 
 def with_seeds(
@@ -29,7 +28,7 @@ def with_seeds(
     No label is read but to count it, so none can leak.
     """
     leaves = leaves_of(space)
-    wanted = (1 - labels.targets[labels.known].sum(0) / _ENOUGH_LABELS).clip(0) ** 2
+    wanted = (1 - labels.targets[labels.known].sum(0) / ENOUGH_LABELS).clip(0) ** 2
     rows = np.intersect1d(
         np.flatnonzero(~np.isin(labels.groups, labels.groups[labels.known])), corpus.nonempty("tfidf")
     )

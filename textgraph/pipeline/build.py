@@ -33,6 +33,8 @@ from textgraph.text import PUNCTUATION, KeywordExtractor, Tokenizer, Tokens
 from textgraph.text.identifiers import holds_identifier
 from textgraph.text.tokens import word_counts
 
+_UNTAUGHT_EVERY = 8  # one row in this many teaches the topics nothing through its link values
+
 
 @dataclass
 class Analysis:
@@ -47,6 +49,7 @@ class Analysis:
     linkers: dict[str, Linker] = field(default_factory=dict)
     hubs: np.ndarray = field(default_factory=lambda: np.arange(0))  # see `corpus_links`
     shared_values: SharedValues | None = None  # its edges are among the links
+    taught_by_links: np.ndarray = field(default_factory=lambda: np.arange(0))  # rows whose link values taught topics
 
     @cached_property
     def groups(self) -> np.ndarray:
@@ -136,7 +139,7 @@ def build(corpus: Corpus, options: BuildOptions, run: Run, earlier: Build | None
         with open_workers(options.scheduler) as workers:
             embeddings = _embed(encoder, corpus.texts, hashes, earlier, workers, run) if encoder else None
             tokenizer, tokens = tokenise(tokenizer, corpus.texts, workers, run.progress)
-        analysis = _analyse(fingerprint, tokenizer, tokens, encoder, embeddings, links, corpus.link_values, run)
+        analysis = _analyse(fingerprint, tokenizer, tokens, encoder, embeddings, links, corpus.link_values, hashes, run)
         analysis.hubs = hubs
     return Build(
         corpus.ids,
@@ -177,14 +180,21 @@ def _analyse(
     embeddings: np.ndarray | None,
     links: csr_array,
     values: Values,
+    hashes: np.ndarray,
     run: Run,
 ) -> Analysis:
     if encoder and embeddings is not None:
         encoder = encoder.fitted(embeddings)
-    shared_values, topical = None, links
+    shared_values, topical, taught = None, links, np.arange(0)
     if any(values):
         shared_values, edges = SharedValues.fit(values)
-        topical = links.maximum(topical_links(values, unit_rows(word_counts(tokens, is_content(tokens)))))
+        # A value such as a department can give the label away, and topics learn rows by heart. So some rows teach none,
+        # and those can show how the model does on a text that comes without its values.
+        shown = [
+            () if digest % _UNTAUGHT_EVERY == 0 else row for digest, row in zip(hashes.tolist(), values, strict=True)
+        ]
+        teaching = topical_links(shown, unit_rows(word_counts(tokens, is_content(tokens))))
+        topical, taught = links.maximum(teaching), np.flatnonzero(np.diff(teaching.indptr))
         links = links.maximum(edges)
     stages = Stages(
         tokenizer, KeywordExtractor.fit(tokens), Featuriser.fit(tokens, topical, run.seed, run.progress), encoder
@@ -192,7 +202,7 @@ def _analyse(
     analysis = Analysis(
         fingerprint, stages, tokens, _repeats(tokens), embeddings, {"links": links} if links.nnz else {}
     )
-    analysis.shared_values = shared_values
+    analysis.shared_values, analysis.taught_by_links = shared_values, taught
     run.progress("Finding neighbours", 0)
     nodes = stages.featurise_tokens(tokens, ["encoder"], embeddings).nodes
     nodes.edges = analysis.edges

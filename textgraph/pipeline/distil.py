@@ -13,7 +13,7 @@ from textgraph.features.featuriser import Featuriser
 from textgraph.features.tfidf import Tfidf
 from textgraph.features.words import Vocabulary
 from textgraph.models.linear import Linear
-from textgraph.models.review import familiarity_norms
+from textgraph.models.review import ReviewPolicy, least_familiar
 from textgraph.models.svm import DesignMatrix, Samples
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.classify import BATCH_ROWS
@@ -60,7 +60,7 @@ def distilled(build: Build, model: Model, run: Run) -> Model:
     classes = replace(student, term_weights=student.term_weights[:, :-1].copy(), bias=bias[:-1] + 0.5)
     novelty_reader = replace(student, term_weights=student.term_weights[:, -1:].copy(), bias=bias[-1:])
 
-    norms = familiarity_norms(stages.featurise_tokens(tokens, [], None, np.ones(len(tokens), int)).familiarity)
+    least = least_familiar(stages.featurise_tokens(tokens, [], None, np.ones(len(tokens), int)).familiarity)
     by_row = {part.name: getattr(model.record, part.name) for part in fields(model.record)}
     emptied: dict[str, Any] = {
         name: value[:0] for name, value in by_row.items() if isinstance(value, np.ndarray | list)
@@ -74,12 +74,17 @@ def distilled(build: Build, model: Model, run: Run) -> Model:
         hubs=np.arange(0),
         shared_values=None,
         scorer=Linear(design.pruned(classes, _KEPT_SHARE * len(model.space)), sharpness=1),
-        review=replace(model.review, **norms),
-        levels={depth: replace(policy, **norms) for depth, policy in model.levels.items()},
+        review=_for_student(model.review, least),
+        levels={depth: _for_student(policy, least) for depth, policy in model.levels.items()},
         columns=replace(model.columns, links=(), link_separators=()),
         record=replace(model.record, **emptied, labels=model.record.labels.take([]), build_stamp=""),
         novelty=model.novelty and replace(model.novelty, reader=novelty_reader),
     )
+
+
+def _for_student(policy: ReviewPolicy, familiarity: float) -> ReviewPolicy:
+    """The student reads no links, and knows fewer words."""
+    return replace(policy.unlinked or policy, least_familiar=familiarity, unfamiliar=None)
 
 
 def _without_rare_entries(tokenizer: Tokenizer, tokens: Tokens) -> Tokenizer:

@@ -1,7 +1,7 @@
 """A trained model. It holds every stage that it was trained with, so it needs neither the corpus nor the build."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -17,11 +17,11 @@ from textgraph.graphs import Linker
 from textgraph.graphs.links import without_senders
 from textgraph.graphs.shared_values import SharedValues, Values
 from textgraph.models.base import Scorer
-from textgraph.models.calibration import Calibration
+from textgraph.models.calibration import Calibration, Decisions
 from textgraph.models.novelty.detector import NoveltyDetector
-from textgraph.models.review import ReviewPolicy
+from textgraph.models.review import ONLY_START, UNCERTAIN, ReviewPolicy, Signals
 from textgraph.models.tree import levels_of
-from textgraph.pipeline.levels import backed_off
+from textgraph.pipeline.check_result import CheckResult
 from textgraph.pipeline.stages import Featurised, Stages
 from textgraph.text.identifiers import pseudonym
 
@@ -41,7 +41,7 @@ class Predictions(dict[str, Any]):
     keywords: list[str]
     probabilities: np.ndarray  # texts x classes, given that a text is of one of them
     chosen: np.ndarray  # bool, texts x classes
-    novelty: np.ndarray  # the chance that a text is of no known class
+    novelty: np.ndarray  # the chance that a text is unlike the labelled rows
     safe: list[str]  # in a tree, the longest start of the label that can pass unchecked; otherwise empty
 
     def __post_init__(self) -> None:
@@ -78,8 +78,10 @@ class Record:
     recipe: dict[str, Any]
     seed: int
     build_stamp: str  # of the saved build that it was trained on
-    novelty: np.ndarray  # each row's chance of being in no known class, were it a new text
+    novelty: np.ndarray  # each row's chance of being unlike the labelled rows, were it a new text
     familiarity: np.ndarray  # likewise
+    check: CheckResult
+    check_rows: np.ndarray  # the held-out rows that `check` was measured on
 
     def flatten_tails(self, calibration: Calibration) -> None:
         for name in "logits", "held_out_logits", "baseline_logits":
@@ -131,25 +133,34 @@ class Model:
         featurised = self.featurise(texts, links, device)
         decisions = self.calibration(self.scorer.logits(featurised.nodes, device))
         nodes, familiarity = featurised.nodes, featurised.familiarity
-        evidence = familiarity > 0
-        if self.uses_links:
-            evidence |= np.diff(nodes.edges["links"].indptr) > 0
+        linked = np.diff(nodes.edges["links"].indptr) > 0 if self.uses_links else np.zeros(len(texts), bool)
+        evidence = linked | (familiarity > 0)
         if self.stages.encoder and self.stages.encoder.reads_any_word:
             evidence |= np.array([any(map(str.isalpha, text)) for text in texts], bool)
         novelty = self.novelty(nodes) if self.novelty else np.zeros(len(texts))
-        confidence = self.review.confidence(decisions.confidence, novelty, familiarity) * evidence
-        chosen, review = (
+        signals, chosen = (
+            Signals(decisions.confidence, novelty, familiarity, linked),
             decisions.chosen & evidence[:, None],
-            self.review.reasons(evidence, confidence, novelty, familiarity),
         )
+        confidence, review = self.review.confidence(signals) * evidence, self.review.reasons(signals, evidence)
         labels, safe = self.space.cells(chosen), []
         if self.space.depth > 1:
-            ancestors = backed_off(self._tree, self.levels, decisions, novelty, familiarity)
-            safe = [
-                ancestor if reason else label for label, ancestor, reason in zip(labels, ancestors, review, strict=True)
-            ]
+            ancestors = self._safe_ancestors(decisions, signals)
+            safe = np.where(review == "", np.array(labels, object), ancestors).tolist()
+            if self.record.check.depth:  # no label could show more than that, so "uncertain" would mislead
+                review[(review == UNCERTAIN) & (ancestors != "")] = ONLY_START
         phrases = featurised.keywords if keywords else [""] * len(texts)
-        return Predictions(labels, confidence, review, phrases, decisions.probabilities, chosen, novelty, safe)
+        return Predictions(labels, confidence, review.tolist(), phrases, decisions.probabilities, chosen, novelty, safe)
+
+    def _safe_ancestors(self, decisions: Decisions, signals: Signals) -> np.ndarray:
+        """Each row's deepest ancestor that can pass unchecked, or ""."""
+        safe = np.full(len(signals.chance), "", object)
+        for depth, (names, under) in enumerate(self._tree, 1):
+            if policy := self.levels.get(str(depth)):
+                nodes, chance = decisions.at_level(under)
+                passes = policy.passes(replace(signals, chance=chance))
+                safe[passes] = np.array(names, object)[nodes[passes]]
+        return safe
 
     def column_names(self, top_k: int | None = None) -> list[str]:
         """What `classify` adds to the user's rows."""

@@ -17,16 +17,18 @@ from textgraph.features.featuriser import SOURCES
 from textgraph.features.projection import Projection
 from textgraph.graphs import BUILDERS, GIVEN, Context, Linker, link_corpus, sources_read
 from textgraph.models import check_recipe, fit_model, linear
-from textgraph.models.calibration import calibrate
+from textgraph.models.base import Fitted
+from textgraph.models.calibration import Calibration, calibrate
 from textgraph.models.metrics import class_weights
-from textgraph.models.novelty.detector import NOVELTY_SOURCES, fit_coverage
-from textgraph.models.review import PRECISION, Trial, fit_review
+from textgraph.models.novelty.detector import NOVELTY_SOURCES, Coverage, fit_coverage
+from textgraph.models.review import PRECISION
 from textgraph.models.seeds import with_seeds
-from textgraph.models.tree import fit_tree, levels_of
+from textgraph.models.tree import fit_tree, leaves_under, levels_of
 from textgraph.pipeline.build import Build
-from textgraph.pipeline.levels import fit_levels
+from textgraph.pipeline.measuring import CorpusView, Measured, measure
 from textgraph.pipeline.model import Model, Record
 from textgraph.pipeline.stages import Stages
+from textgraph.pipeline.summary import describe_unlinked
 from textgraph.text import normalise
 from textgraph.text.identifiers import pseudonyms
 from textgraph.text.spelling import spell
@@ -66,8 +68,7 @@ def train(build: Build, recipe: Recipe, run: Run, precision: float = PRECISION) 
             "No text resembles any class's name. Describe the classes in classes.csv, in the texts' language, "
             "or label some rows, and build again."
         )
-    if len(taught.known) == len(labels.known):  # with seed rows, the classes that have no labels are covered too
-        taught = replace(taught, uncovered=coverage.uncovered)
+    taught = replace(taught, uncovered=coverage.uncovered)
     fitted = (
         fit_tree(recipe, prepared.nodes, taught, space, run)
         if is_tree
@@ -75,16 +76,12 @@ def train(build: Build, recipe: Recipe, run: Run, precision: float = PRECISION) 
     )
 
     rows, baseline = fitted.held_out, fitted.baseline_logits
-    truth = labels.targets[rows]
-    weights = np.ones(len(rows)) if fitted.class_prior is None else class_weights(truth, fitted.class_prior)
+    truth = leaves_under(space, labels.targets[rows]) if is_tree else labels.targets[rows]
+    weights = _sample_weights(labels.targets[rows], truth, fitted.class_prior)
     calibration = calibrate(fitted.held_out_logits, truth, weights, labels.multi)
     if is_tree:
         calibration.branches = levels_of(space)[0][1]
-    decisions = calibration(fitted.held_out_logits)
-    right = (decisions.chosen == truth).all(1)
-    trial = Trial(decisions.confidence, right, coverage.novelty[rows], prepared.familiarity[rows], weights)
-    unlabelled = max(0, 1 - len(labels.known) / (1 - coverage.novelty).sum())
-    review = fit_review(trial, prepared.familiarity, float(coverage.novelty.mean()), precision, unlabelled)
+    measured = _measured(build, prepared, coverage, fitted, calibration, weights, precision)
     record = Record(
         ids=unique_names(pseudonyms(build.ids), build.texts),
         digests=build.digests,
@@ -96,12 +93,14 @@ def train(build: Build, recipe: Recipe, run: Run, precision: float = PRECISION) 
         if baseline is None
         else baseline,
         sample_weight=weights,
-        notes=prepared.notes + fitted.notes,
+        notes=[*prepared.notes, *fitted.notes, *describe_unlinked(measured.unlinked_accuracy)],
         recipe=asdict(recipe),
         seed=run.seed,
         build_stamp=build.stamp,
         novelty=floats(coverage.novelty),
         familiarity=floats(prepared.familiarity),
+        check=measured.check,
+        check_rows=measured.check_rows,
     )
     record.flatten_tails(calibration)
     named = {*recipe.graphs, *sources_read(recipe.graphs, recipe.graph)}
@@ -116,12 +115,36 @@ def train(build: Build, recipe: Recipe, run: Run, precision: float = PRECISION) 
         shared_values=build.analysis.shared_values,
         scorer=fitted.scorer,
         calibration=calibration,
-        review=review,
-        levels=fit_levels(space, decisions, truth, trial, review, prepared.familiarity) if is_tree else {},
+        review=measured.review,
+        levels=measured.levels,
         columns=build.columns,
         record=record,
         novelty=coverage.detector,
     )
+
+
+def _sample_weights(labels: np.ndarray, leaves: np.ndarray, class_prior: np.ndarray | None) -> np.ndarray:
+    """Weights under which held-out rows have the corpus's class shares. A label that stops early weighs 1."""
+    weights, whole = np.ones(len(labels)), (labels == leaves).all(1)
+    if class_prior is not None:
+        weights[whole] = class_weights(labels[whole], class_prior)
+    return weights
+
+
+def _measured(
+    build: Build,
+    prepared: Prepared,
+    coverage: Coverage,
+    fitted: Fitted,
+    calibration: Calibration,
+    weights: np.ndarray,
+    precision: float,
+) -> Measured:
+    links, is_shift = prepared.nodes.edges.get("links"), bool(coverage.detector and coverage.detector.is_shift)
+    linked = np.zeros(len(build.ids), bool) if links is None else np.diff(links.indptr) > 0
+    taught = np.isin(np.arange(len(linked)), build.analysis.taught_by_links)
+    view = CorpusView(build.labels, build.checks, coverage.novelty, prepared.familiarity, linked, taught, is_shift)
+    return measure(view, fitted, calibration, weights, precision)
 
 
 def sources_of(recipe: Recipe) -> list[str]:

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from textgraph.pipeline.build import Build
-from textgraph.report.held_out import HeldOut
+from textgraph.pipeline.held_out import HeldOut
 from textgraph.report.quotes import Quote, quote
 
 NONE, OTHERS = -1, -2  # stand in for a class

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from textgraph.core.run import Run
 from textgraph.pipeline.build import Build
+from textgraph.pipeline.caveats import describe_caveats
+from textgraph.pipeline.held_out import HeldOut
 from textgraph.pipeline.model import Model
-from textgraph.pipeline.summary import describe_caveats
 from textgraph.report.confusion import Confusion, confusion_matrix
-from textgraph.report.held_out import HeldOut
 from textgraph.report.keywords import Keyword, class_keywords
 from textgraph.report.learning import LearningCurves, learning_curves
 from textgraph.report.network import Network, keyword_network
@@ -55,7 +55,7 @@ def gather_contents(build: Build, model: Model, run: Run) -> Contents:
         classes=class_figures(model),
         summary=summarise(model) if held_out else None,
         confusion=confusion_matrix(build, held_out) if held_out else None,
-        review=review_curves(model, held_out) if held_out else None,
+        review=review_curves(model) if held_out else None,
         text_map=text_map(sample, run.seed),
         keyword_rows=len(sample.rows),
         keywords=keywords,

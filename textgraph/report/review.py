@@ -1,13 +1,13 @@
 """What checking the least confident rows buys: the accuracy of the rest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from textgraph.models.calibration import Decisions, calibrate
 from textgraph.models.metrics import score
+from textgraph.pipeline.held_out import HeldOut
 from textgraph.pipeline.model import Model
-from textgraph.report.held_out import HeldOut
 
 _REVIEWED_SHARES = np.arange(91) / 100
 _FEWEST_LEFT = 30  # the accuracy of fewer rows is luck
@@ -31,21 +31,20 @@ class Review:
     accepted: float  # the share of all rows that `train` says could pass unchecked
 
 
-def review_curves(model: Model, held_out: HeldOut) -> Review | None:
+def review_curves(model: Model) -> Review | None:
     """None where `train` trusts no answer: a curve would show an accuracy that it declines to promise."""
-    if not model.review.accepted:
+    if model.review.accepted is None:
         return None
-    record, truth, threshold = model.record, held_out.truth, model.review.threshold
+    held_out, threshold = HeldOut.of(model, as_measured=True), model.review.threshold
+    truth, weight = held_out.truth, held_out.weight
     # The baseline gets a calibration of its own, or its confidences would be ranked at a disadvantage.
-    baseline = calibrate(record.baseline_logits, truth, record.sample_weight, model.calibration.multi)(
-        record.baseline_logits
-    )
+    baseline = calibrate(held_out.baseline_logits, truth, weight, model.calibration.multi)(held_out.baseline_logits)
     passes = held_out.decisions.confidence.max() >= threshold
     return Review(
-        _curve(held_out.decisions, truth, record.sample_weight),
-        _curve(baseline, truth, record.sample_weight),
+        _curve(held_out.decisions, truth, weight),
+        _curve(replace(baseline, chosen=held_out.baseline), truth, weight),
         min(threshold, 1),
-        _point(held_out.decisions, truth, record.sample_weight, threshold) if passes else None,
+        _point(held_out.decisions, truth, weight, threshold) if passes else None,
         100 * model.review.precision,
         100 * model.review.accepted,
     )

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textgraph.models.metrics import sampling_margin
+from textgraph.pipeline.held_out import HeldOut
 from textgraph.pipeline.model import Model
-from textgraph.pipeline.summary import held_out_margin, held_out_scores
 
 
 @dataclass
@@ -13,6 +14,7 @@ class Summary:
     """Each pair is the model's score and the baseline's, in percent."""
 
     held_out: int
+    is_check: bool  # whether those are the rows of random checks
     margin: float  # of the accuracy, in points
     weighted: bool  # by the classes' estimated shares of the corpus
     accuracy: tuple[float, float]
@@ -32,11 +34,13 @@ class ClassFigures:
 
 
 def summarise(model: Model) -> Summary:
-    ours, baseline = held_out_scores(model)
+    held_out, is_check = HeldOut.of(model, as_measured=True), bool(model.record.check.rows)
+    ours, baseline = held_out.scores()
     return Summary(
-        len(model.record.held_out),
-        held_out_margin(model, ours.accuracy),
-        not np.allclose(model.record.sample_weight, 1),
+        len(held_out.rows),
+        is_check,
+        sampling_margin(ours.accuracy, len(held_out.rows)) if is_check else held_out.margin(ours.accuracy),
+        not np.allclose(held_out.weight, 1),
         (ours.accuracy, baseline.accuracy),
         (ours.macro_f1, baseline.macro_f1),
         (ours.micro_f1, baseline.micro_f1),
@@ -44,7 +48,7 @@ def summarise(model: Model) -> Summary:
 
 
 def class_figures(model: Model) -> list[ClassFigures]:
-    ours, baseline = held_out_scores(model)
+    ours, baseline = HeldOut.of(model).scores()
     columns = (model.record.labels.sizes, ours.support, ours.precision, ours.recall, ours.f1, baseline.f1)
     rows = zip(model.space.names, *(column.tolist() for column in columns), strict=True)
     return [ClassFigures(*row) for row in rows]

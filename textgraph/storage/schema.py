@@ -14,7 +14,7 @@ SCHEMA = {
     "checks": ("core.checks:Checks", "rows rounds reached"),
     "analysis": (
         "pipeline.build:Analysis",
-        "fingerprint stages tokens groups=repeats embeddings edges linkers hubs shared_values",
+        "fingerprint stages tokens groups=repeats embeddings edges linkers hubs shared_values taught_by_links",
     ),
     "model": (
         "pipeline.model:Model",
@@ -24,7 +24,11 @@ SCHEMA = {
     "record": (
         "pipeline.model:Record",
         "ids digests labels logits held_out held_out_logits baseline_logits weights=sample_weight notes recipe seed "
-        "build=build_stamp novelty familiarity",
+        "build=build_stamp novelty familiarity check check_rows",
+    ),
+    "check-result": (
+        "pipeline.check_result:CheckResult",
+        "rows skipped accuracy precision_range newest is_worse too_few depth forecast",
     ),
     "columns": ("corpus.columns.request:Columns", "text label id sheet links link_separators"),
     "label-space": ("core.labels:LabelSpace", "names aliases descriptions listed"),
@@ -60,9 +64,9 @@ SCHEMA = {
     "calibration": ("models.calibration:Calibration", "multi scale shift whole offsets branches"),
     "review": (
         "models.review:ReviewPolicy",
-        "threshold least_familiar precision accepted usual_familiarity unseen_odds",
+        "threshold least_familiar precision accepted slope shift novel_is_wrong unlinked unfamiliar",
     ),
-    "novelty": ("models.novelty.detector:NoveltyDetector", "reader scores chances"),
+    "novelty": ("models.novelty.detector:NoveltyDetector", "reader scores chances is_shift"),
     "tree": ("models.tree:TreeScorer", "scorers spreads"),
     "linear-scores": ("models.svm:LinearScores", "sparse_source term_weights dense_weights bias"),
     "linear": ("models.linear:Linear", "scores sharpness"),

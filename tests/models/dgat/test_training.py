@@ -8,7 +8,7 @@ from tests.toy_corpora import built, relabelled, topical, trained
 from textgraph.core.recipe import load_recipe
 from textgraph.core.run import Run
 from textgraph.corpus import read_corpus
-from textgraph.models.review import NO_EVIDENCE, UNCERTAIN, UNLIKE
+from textgraph.models.review import NO_EVIDENCE, UNCERTAIN, UNLIKE_CORPUS
 from textgraph.pipeline.train import train
 
 
@@ -112,7 +112,7 @@ def test_reasons_for_review():
     model = trained(topical(classes), names(classes))
     first, second = topical([0, 1], 5, shared=0)
     said = model.predict([first, f"{first} {second}", f"{first.split()[0]} 完全 陌生 内容 很多", "完全陌生"])
-    assert said.review[0] == "" and said.review[2:] == [UNLIKE, NO_EVIDENCE]
+    assert said.review[0] == "" and said.review[2:] == [UNLIKE_CORPUS, NO_EVIDENCE]
     assert said.confidence[1] < said.confidence[0] and said.review[1] in (UNCERTAIN, "")
     assert said.runners_up(1)[1] in ([0], [1]) and said.runners_up(5)[3] == []
 

@@ -38,7 +38,6 @@ LEAST_SHARED_VARIANCE, LEAST_LABEL_VARIANCE = 0.02, 0.05
 
 # Self-training
 MAX_PSEUDO_LABELS = 60_000  # a larger corpus is sampled
-MOST_NOVELTY = 0.5  # a row likelier than this to be of no known class gets none
 SELF_TRAINING_PASSES = 5
 SELF_TRAINING_BALANCE = 0.5  # how far labelled classes are still evened out, once the class prior is known
 LEAST_PRIOR_LEFT = 0.1  # of a class's share, however much of it the labelled rows take
@@ -46,6 +45,7 @@ LABEL_WEIGHT = 3.0  # for the network and the centroids, beside a pseudo-label's
 
 # The class prior
 PRIOR_ROWS = 10_000
+PRIOR_ESTIMATE_ROWS = 300  # the model's estimate is as good as a count of this many checked rows
 PRIOR_DRIFTS = 0.03, 0.3, 0.6, 1.2  # how far its logs may be from the labels', each as likely
 PRIOR_NOISE_FLOOR = 0.1
 PRIOR_SHARPEN = 1.75

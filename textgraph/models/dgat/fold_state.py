@@ -63,7 +63,7 @@ def held_out_evidence(
     """
     parts = [(state, as_new(corpus, state.fold.held_out, groups)) for state in states]
     if "links" in corpus.edges:
-        parts += [(state, _without_links(rows, linked)) for state, rows in parts]
+        parts += [(state, without_links(rows, linked)) for state, rows in parts]
     heard = [
         np.unique(np.hstack([np.arange(0), *(graph.indices for graph in rows.edges.values())])) for _, rows in parts
     ]
@@ -91,6 +91,6 @@ def as_new(corpus: Nodes, rows: np.ndarray, groups: np.ndarray) -> Nodes:
     return nodes
 
 
-def _without_links(rows: Nodes, linked: LinkedTopics | None) -> Nodes:
+def without_links(rows: Nodes, linked: LinkedTopics | None) -> Nodes:
     alone = replace(rows, edges=rows.edges | {"links": csr_array(rows.edges["links"].shape, dtype=np.float32)})
     return linked.add_to(alone) if linked else alone

@@ -36,8 +36,8 @@ _ROWS_A_STEP, _ROWS_A_PASS = 50_000, 4_096
 class HeldOut:
     """The held-out rows of all the folds, in the folds' order."""
 
-    nodes: Nodes
-    logits: np.ndarray  # from the fused linear classifiers and graphs, without the network
+    # The rows, and their logits without the network. If the corpus has links, the same follows without those.
+    views: list[tuple[Nodes, np.ndarray]]
     targets: np.ndarray
     sample_weight: np.ndarray
     folds: list[np.ndarray]  # each fold's positions among these rows
@@ -45,12 +45,12 @@ class HeldOut:
 
 def fit_network(
     corpus: Nodes, labels: Supervision, samples: Sequence[Samples], held_out: HeldOut, run: Run
-) -> tuple[NetworkChannel, np.ndarray]:
-    """Return the network, and the held-out rows' logits with the network blended in.
+) -> tuple[NetworkChannel, list[np.ndarray]]:
+    """Return the network, and each view's held-out logits with the network blended in.
 
     `samples` has each fold's training samples, and last those made from every label.
     """
-    device, logits = choose_device(run.device), held_out.logits
+    device = choose_device(run.device)
     with seeded(run.seed, device), one_thread():
         untrained, steps = _untrained(corpus, labels, run.seed), _steps(samples[-1])
         fold_steps = min(steps, max(tuned.FEWEST_FOLD_STEPS, int(tuned.FOLD_SHARE * steps)))
@@ -58,16 +58,19 @@ def fit_network(
         for number, rows in enumerate(held_out.folds):
             trainer = Trainer(untrained, run, device) if number else trainer
             network = trainer.learn(corpus, samples[number], labels.known, fold_steps, "Trying the network")
-            own.append(network.logits(network.read(held_out.nodes, rows), run.device))
+            own.append([network.logits(network.read(nodes, rows), run.device) for nodes, _ in held_out.views])
         steps -= int(tuned.FOLD_SHARE * steps) * bool(own)
         network = trainer.learn(corpus, samples[-1], labels.known, steps, "Training the network")
-    if own:
-        parts = logits, np.vstack(own), network.share(logits, held_out.nodes)
-        network.blend = network.blend.fitted(
-            tuned.BLEND_SPREAD, parts, held_out.targets, labels.multi, held_out.sample_weight
-        )
-        logits = network.blend(*parts)
-    return network, logits
+    if not own:
+        return network, [logits for _, logits in held_out.views]
+    parts = [
+        (logits, np.vstack(by_fold), network.share(logits, nodes))
+        for (nodes, logits), *by_fold in zip(held_out.views, *own, strict=True)
+    ]
+    network.blend = network.blend.fitted(
+        tuned.BLEND_SPREAD, parts[0], held_out.targets, labels.multi, held_out.sample_weight
+    )
+    return network, [network.blend(*view) for view in parts]
 
 
 def _batch_size(rows: int) -> int:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from textgraph.core.labels import LabelSource
 from textgraph.core.nodes import Nodes, Supervision
 from textgraph.models import linear
 from textgraph.models.dgat import constants as tuned
@@ -11,11 +12,12 @@ from textgraph.models.dgat.fold_state import FoldState
 from textgraph.models.dgat.self_training import pseudo_labels
 from textgraph.models.dgat.term_variances import label_variances, shared_variances
 from textgraph.models.folds import Fold
+from textgraph.models.review import MOST_NOVELTY
 from textgraph.models.svm import DesignMatrix, LinearScores, Samples
 
 
 class TextReader:
-    """Fits it for any fold. The design matrix has the labelled, unlabelled and novel rows, then the classes' names."""
+    """Fits it for any fold. The design matrix has the labelled and unlabelled rows, then the classes' names."""
 
     def __init__(
         self,
@@ -31,10 +33,13 @@ class TextReader:
         self.label_sets = bool((labels.targets[labels.known].sum(1) > 1).mean() >= tuned.MULTI_LABEL_SHARE)
         most = 0 if self.label_sets else tuned.MAX_PSEUDO_LABELS  # a pseudo-label is of one class
         unlabelled = np.setdiff1d(corpus.nonempty(sparse), labels.known)
-        novel = np.zeros(len(corpus), bool) if labels.uncovered is None else labels.uncovered >= tuned.MOST_NOVELTY
+        # A row of no labelled class gets no pseudo-label, unless classes' names are there to give it one.
+        novel = np.zeros(len(corpus), bool)
+        if labels.uncovered is not None and LabelSource.NAME not in labels.sources_of(labels.known):
+            novel = labels.uncovered >= MOST_NOVELTY
         sample = np.sort(np.random.default_rng(seed).permutation(unlabelled)[:most])
-        self.unlabelled, self.novel, self.covered = sample[~novel[sample]], sample[novel[sample]], int((~novel).sum())
-        self.named, parts = np.arange(0), [(corpus, self.rows), (corpus, self.novel)]
+        self.unlabelled, self.covered = sample[~novel[sample]], int((~novel).sum())
+        self.named, parts = np.arange(0), [(corpus, self.rows)]
         if labels.class_names and settings.hint_cost:
             self.named = labels.class_names.nonempty("words")
             parts.append((labels.class_names, self.named))
@@ -64,7 +69,7 @@ class TextReader:
         labelled = self._labelled(state, tuned.SELF_TRAINING_BALANCE)
         targets, weights = self._pseudo_labels(state, self.rows[rows], class_prior)
         pseudo = Samples(rows, targets, self.settings.guess_cost * weights, hinge=False)
-        samples = Samples.joined([labelled, self._class_names(), pseudo, self._novel()])
+        samples = Samples.joined([labelled, self._class_names(), pseudo])
         return self._fit(samples, tuned.SELF_TRAINING_PASSES, weigh_terms=True)
 
     def corpus_samples(self, state: FoldState, class_prior: np.ndarray | None) -> Samples:
@@ -99,14 +104,6 @@ class TextReader:
         weights = weights * self.labels.weights_of(self.labels.known[state.fold.train])
         return Samples(state.fold.train, targets, self.settings.label_cost * weights, hinge=True)
 
-    def _novel(self) -> Samples:
-        """A row of no known class teaches that every class is as likely as any other."""
-        classes = self.labels.targets.shape[1]
-        targets = np.full((len(self.novel), classes), 1 / classes)
-        return Samples(len(self.rows) + np.arange(len(self.novel)), targets, self.settings.guess_cost, hinge=False)
-
     def _class_names(self) -> Samples:
         targets = np.eye(self.labels.targets.shape[1])[self.named]
-        return Samples(
-            len(self.rows) + len(self.novel) + np.arange(len(self.named)), targets, self.settings.hint_cost, hinge=True
-        )
+        return Samples(len(self.rows) + np.arange(len(self.named)), targets, self.settings.hint_cost, hinge=True)

@@ -22,14 +22,14 @@ from textgraph.models import linear
 from textgraph.models.base import Fitted
 from textgraph.models.dgat.centroids import Centroids
 from textgraph.models.dgat.class_prior import estimate_prior
-from textgraph.models.dgat.constants import HALF_PRECISION_ROWS, PRIOR_ROWS, Settings
-from textgraph.models.dgat.fold_state import FoldState, as_new, held_out_evidence
+from textgraph.models.dgat.constants import HALF_PRECISION_ROWS, PRIOR_ESTIMATE_ROWS, PRIOR_ROWS, Settings
+from textgraph.models.dgat.fold_state import FoldState, as_new, held_out_evidence, without_links
 from textgraph.models.dgat.fusion import Evidence
 from textgraph.models.dgat.fusion_training import FusionObjective
 from textgraph.models.dgat.scorer import Dgat, LinkedTopics
 from textgraph.models.dgat.text_reader import TextReader
 from textgraph.models.folds import cross_validation_folds
-from textgraph.models.metrics import class_weights, decide, score
+from textgraph.models.metrics import class_weights
 from textgraph.models.svm import DesignMatrix
 
 
@@ -101,11 +101,8 @@ def fit(recipe: Recipe, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
         [f"Attention: {attention}.", *text.notes],
         linear.as_logits(evidence.scores["lexical"][: len(held_out)]),
     )
-    if len(unlinked := held_out_logits[len(truth) :]):
-        accuracy = score(truth, decide(unlinked, labels.multi), sample_weight).accuracy
-        fitted.notes.append(
-            f"Held-out rows without their links: accuracy {accuracy:.1f}. The figures below are with them."
-        )
+    if "links" in corpus.edges:
+        fitted.unlinked_logits = held_out_logits[len(truth) :]
     if "tokens" not in recipe.features or corpus.sequences is None or not corpus.sequences.vectors.size:
         return fitted
     # 5. Teach the network, and weigh it on the held-out rows (network_training).
@@ -113,8 +110,10 @@ def fit(recipe: Recipe, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
 
     samples = [text.corpus_samples(state, class_prior) for state in states]
     folds = [np.flatnonzero(np.isin(held_out, state.fold.held_out)) for state in states if len(state.fold.held_out)]
-    exam = HeldOut(as_new(corpus, held_out, labels.groups), fitted.held_out_logits, truth, sample_weight, folds)
-    scorer.network, fitted.held_out_logits = fit_network(corpus, labels, samples, exam, run)
+    views = [(new := as_new(corpus, held_out, labels.groups), fitted.held_out_logits)]
+    views += [] if fitted.unlinked_logits is None else [(without_links(new, None), fitted.unlinked_logits)]
+    scorer.network, blended = fit_network(corpus, labels, samples, HeldOut(views, truth, sample_weight, folds), run)
+    fitted.held_out_logits, fitted.unlinked_logits = blended[0], next(iter(blended[1:]), None)
     fitted.corpus_logits = scorer.network.join(corpus_logits, corpus, run.device)
     fitted.notes.append(f"Where those are unsure, the network has {scorer.network.blend.network_share:.0%} of the say.")
     return fitted
@@ -133,6 +132,8 @@ def _class_prior(states: list[FoldState], text: TextReader, labels: Supervision,
     held_out = np.vstack([state.logits[state.fold.held_out] for state in states])
     counts = labels.targets[labels.known].sum(0)
     estimate = estimate_prior(logits, held_out, floats(truth), counts if labels.validation is None else truth.sum(0))
+    checked = labels.targets[labels.checked].sum(0)  # a random sample counts the classes directly
+    estimate = (checked + PRIOR_ESTIMATE_ROWS * estimate) / (checked.sum() + PRIOR_ESTIMATE_ROWS)
     labelled = len(labels.known) / text.covered
     return labelled * counts / counts.sum() + (1 - labelled) * estimate
 

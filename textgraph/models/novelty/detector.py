@@ -4,20 +4,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textgraph.core.checks import FEWEST_CHECKS
 from textgraph.core.jit import in_threads
 from textgraph.core.linalg import unit_rows
 from textgraph.core.nodes import Nodes, Supervision
-from textgraph.models.novelty.label_density import LabelDensity, standardised
+from textgraph.models.novelty.label_density import LabelDensity
 from textgraph.models.svm import DesignMatrix, LinearScores, Samples
 
 NOVELTY_SOURCES = "topics", "lsa"
 _SCALES, _BIAS = {"topics": 0.55, "lsa": 0.42, "encoder": 0.55}, 0.3  # beside TF-IDF's 1
 _FOLDS, _PASSES = 8, 3
 _FEWEST_LABELLED, _FEWEST_UNLABELLED, _MOST_ROWS = 5, 10, 15_000  # the most of each kind
-_FIRST_SHARE, _LEAST_SHARE = 0.3, 0.2  # of the unlabelled rows, taught as novel before and after their share is known
-_SOFTNESS = 3
-_NEARLY_ALL, _CLEAR_EDGE = 0.9, 2  # when every unlabelled row is novel, even the best covered is taught so in full
+_NOVEL_SHARE = 0.3  # at least this share of the unlabelled rows, the least covered, are taught as novel
+_SOFTNESS = 3  # of the edge between those and the others
 _LEAST_UNLABELLED_WEIGHT = 0.1
+# A shift in the kind of text: over this share of the unlabelled rows are novel, and their margins are this share of the
+# held-out rows' or more. In trials, rows from another district had 0.7 to 1.1, and rows of missing classes 0.3 to 0.7.
+_SHIFT_SHARE, _SHIFT_MARGIN = 0.5, 0.65
+_MARGIN_FOLDS, _MARGIN_COST = 4, 3.0
 
 
 @dataclass
@@ -25,6 +29,7 @@ class NoveltyDetector:
     reader: LinearScores
     scores: np.ndarray  # rising
     chances: np.ndarray  # at those scores
+    is_shift: bool = False  # whether the unlike rows seem to be the known classes in another kind of text
 
     def __call__(self, nodes: Nodes) -> np.ndarray:
         return np.interp(self.reader(nodes)[:, 0], self.scores, self.chances)
@@ -34,7 +39,7 @@ class NoveltyDetector:
 class Coverage:
     detector: NoveltyDetector | None
     novelty: np.ndarray  # each corpus row's chance as a new text, from readers that did not see it where there are any
-    uncovered: np.ndarray  # the same, given whether the row or a repeat of it has a label
+    uncovered: np.ndarray  # its chance of being in no known class, given whether it or a repeat has a label
 
 
 def fit_coverage(corpus: Nodes, labels: Supervision, seed: int) -> Coverage:
@@ -43,7 +48,8 @@ def fit_coverage(corpus: Nodes, labels: Supervision, seed: int) -> Coverage:
     from textgraph.models.novelty.posterior import novelty_curve
 
     random = np.random.default_rng(seed)
-    known, unknown, weights = _distinct_rows(corpus, labels, random)
+    sample = labels.checked if len(labels.checked) >= FEWEST_CHECKS else labels.known
+    known, unknown, weights = _distinct_rows(corpus, labels, sample, random)
     if len(known) < _FEWEST_LABELLED or len(unknown) < _FEWEST_UNLABELLED:
         return Coverage(None, np.zeros(len(corpus)), np.zeros(len(corpus)))
     rows = np.concatenate([known, unknown])
@@ -57,13 +63,11 @@ def fit_coverage(corpus: Nodes, labels: Supervision, seed: int) -> Coverage:
         shown = np.flatnonzero(labelled & (folds != fold))
         return density(shown, labels.targets[rows[shown]])
 
-    def learn(job: tuple[int, np.ndarray, float]) -> LinearScores:
+    def learn(fold: int) -> LinearScores:
         """The least covered of the other folds' unlabelled rows are the novel ones."""
-        fold, coverage, share = job
-        train = np.flatnonzero(folds != fold)
-        edge = np.quantile(coverage[~labelled], share)
-        edge += _CLEAR_EDGE * max(0, share - _NEARLY_ALL) / (1 - _NEARLY_ALL)
-        targets = expit(_SOFTNESS * (edge - coverage[train])) * ~labelled[train]
+        train, share = np.flatnonzero(folds != fold), max(_NOVEL_SHARE, float(labelled.mean()))
+        edge = np.quantile(coverages[fold, ~labelled], share)
+        targets = expit(_SOFTNESS * (edge - coverages[fold, train])) * ~labelled[train]
         return design.fit(Samples(train, targets[:, None], sample_weight[train], hinge=False), share, _PASSES, seed)
 
     coverages, nearest = map(np.array, zip(*in_threads(teach, range(_FOLDS)), strict=True))
@@ -71,14 +75,10 @@ def fit_coverage(corpus: Nodes, labels: Supervision, seed: int) -> Coverage:
     targets = labels.targets[known]
     rates = (targets.sum(0) + 1) / (np.bincount(nearest[held_out], weights, targets.shape[1]) + 1)
     label_weights = np.append(1 / (targets * rates).max(1), np.zeros(len(unknown)))
-    share = max(_FIRST_SHARE, float(labelled.mean()))
-    for _ in range(2):
-        readers = in_threads(learn, [(fold, coverages[fold], share) for fold in range(_FOLDS)])
-        scores = np.array([reader(nodes)[:, 0] for reader in readers])
-        curve = novelty_curve(scores[held_out], weights, label_weights, int(targets.any(0).sum()))
-        novelty = np.interp(scores[held_out], *curve)
-        unlabelled_share = min(1, novelty @ weights / weights[~labelled].sum())
-        coverages, share = np.array([-standardised(some) for some in scores]), max(unlabelled_share, _LEAST_SHARE)
+    readers = in_threads(learn, range(_FOLDS))
+    scores = np.array([reader(nodes)[:, 0] for reader in readers])[held_out]
+    curve = novelty_curve(scores, weights, label_weights, int(targets.any(0).sum()))
+    novelty = np.interp(scores, *curve)
 
     detector = NoveltyDetector(LinearScores.mean(readers), *curve)
     everywhere = detector(corpus)
@@ -87,20 +87,40 @@ def fit_coverage(corpus: Nodes, labels: Supervision, seed: int) -> Coverage:
     everywhere = np.where(np.isnan(of_group[labels.groups]), everywhere, of_group[labels.groups])
     label_rate = min(1, weights[labelled].sum() / ((1 - novelty) @ weights))
     uncovered = everywhere / np.maximum(everywhere + (1 - everywhere) * (1 - label_rate), 1e-9)
-    return Coverage(detector, everywhere, uncovered * ~np.isin(labels.groups, labels.groups[labels.known]))
+    if novelty @ weights / weights[~labelled].sum() > _SHIFT_SHARE:
+        detector.is_shift = _is_as_clear(design, nodes, targets, novelty * ~labelled, seed)
+    uncovered *= ~np.isin(labels.groups, labels.groups[labels.known]) * (not detector.is_shift)
+    return Coverage(detector, everywhere, uncovered)
+
+
+def _is_as_clear(design: DesignMatrix, nodes: Nodes, targets: np.ndarray, novelty: np.ndarray, seed: int) -> bool:
+    """Whether a classifier tells the known classes apart nearly as clearly in the novel rows as in held-out ones.
+
+    It does where only the district or the length of the texts has changed. It does not for texts of other classes.
+    """
+    labelled, held_out_margins, novel_margins = np.arange(len(targets)), [], []
+    for fold in range(min(_MARGIN_FOLDS, len(labelled))):
+        train = labelled[labelled % _MARGIN_FOLDS != fold]
+        classifier = design.fit(
+            Samples(train, targets[train], _MARGIN_COST, hinge=True), 1 / targets.shape[1], _PASSES, seed
+        )
+        second, best = np.partition(classifier(nodes), -2)[:, -2:].T
+        held_out_margins.append((best - second)[labelled[fold::_MARGIN_FOLDS]].mean())
+        novel_margins.append(np.average(best - second, weights=novelty))
+    return bool(np.mean(novel_margins) > _SHIFT_MARGIN * np.mean(held_out_margins))
 
 
 def _distinct_rows(
-    corpus: Nodes, labels: Supervision, random: np.random.Generator
+    corpus: Nodes, labels: Supervision, sample: np.ndarray, random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Sample one row of each set of repeats: labelled ones by class, so that folds share them, and then unlabelled.
 
     Each comes with the number of such rows that it stands for.
     """
     others = np.setdiff1d(corpus.nonempty("tfidf"), labels.known)
-    candidates = np.concatenate([labels.known, others])
+    candidates = np.concatenate([sample, others])
     firsts = random.permutation(np.unique(labels.groups[candidates], return_index=True)[1])
-    kinds = [candidates[firsts[firsts < len(labels.known)]], candidates[firsts[firsts >= len(labels.known)]]]
+    kinds = [candidates[firsts[firsts < len(sample)]], candidates[firsts[firsts >= len(sample)]]]
     known, unknown = (rows[:_MOST_ROWS] for rows in kinds)
     weights = np.repeat([max(1, len(rows) / _MOST_ROWS) for rows in kinds], [len(known), len(unknown)])
     return known[np.argsort(labels.targets[known].argmax(1), kind="stable")], unknown, weights

@@ -5,19 +5,16 @@ rows in proportion to `1 - q`. That likelihood weighs a grid of sigmoids for `q`
 """
 
 import numpy as np
-from scipy.special import expit, logit, softmax
+from scipy.special import expit, softmax
+
+from textgraph.models.review import log_odds
 
 _KNOTS = 60
 _SLOPES = np.geomspace(1.4, 18, 11)  # for each standard deviation of the scores
-_SLOPE_PRIOR = np.minimum(1, (5 / _SLOPES) ** 3)  # real classes overlap, so a steep curve needs evidence
-_ANY_MIDPOINT = 0.3  # a midpoint is likeliest where rows are, but may lie in a gap between them
 _SHARPEN = 1.4  # averaging over slopes flattens the curve
 _NOTHING_NOVEL = 0.3  # the prior chance that the labels name every class
-# No fit can show novel rows that score just like known ones. They are likelier the more rows are novel, and the more
-# the labelled rows' scores overlap theirs.
-_HIDDEN = 1.3
 # Among many classes a missing one is small, and has a near neighbour, so more are missed: a factor on the odds.
-_MANY_CLASSES, _UNDERCOUNT = (20, 50), (1.0, 2.5)
+_MANY_CLASSES, _UNDERCOUNT = (20, 50), (1.0, 4.0)
 
 
 def novelty_curve(
@@ -34,17 +31,11 @@ def novelty_curve(
 
     logits = _SLOPES[:, None, None] * (knots - knots[:, None]) / max(scores.std(), 1e-9)  # each knot is a midpoint
     known = np.vstack([np.ones(_KNOTS), expit(-logits).reshape(-1, _KNOTS) + 1e-12])
-    widths = np.outer(_SLOPE_PRIOR, rows / rows.sum() + _ANY_MIDPOINT / _KNOTS).ravel()
-    prior = np.append(_NOTHING_NOVEL, (1 - _NOTHING_NOVEL) * widths / widths.sum())
+    prior = np.append(_NOTHING_NOVEL, np.full(len(known) - 1, (1 - _NOTHING_NOVEL) / (len(known) - 1)))
     likelihood = np.log(known) @ labels - np.log(known @ rows) * labels.sum()
     chances = 1 - softmax(np.log(prior) + likelihood) @ known
 
-    share, overlap = np.average(chances, weights=rows), np.average(chances, weights=labels)
+    share = np.asarray(np.average(chances, weights=rows))
     unlabelled = 1 - min(1, weights[label_weights > 0].sum() / ((1 - share) * weights.sum()))  # of the known rows
     undercount = unlabelled * np.log(np.interp(classes, _MANY_CLASSES, _UNDERCOUNT))
-    chances = expit(_log_odds(share) + _SHARPEN * (_log_odds(chances) - _log_odds(share)) + undercount)
-    return knots, chances.clip(min(share, _HIDDEN * share**2 * overlap * unlabelled), 1)
-
-
-def _log_odds(chances: np.ndarray) -> np.ndarray:
-    return np.asarray(logit(np.clip(chances, 1e-9, 1 - 1e-9)))
+    return knots, expit(log_odds(share) + _SHARPEN * (log_odds(chances) - log_odds(share)) + undercount)

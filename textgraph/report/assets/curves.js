@@ -38,7 +38,7 @@ export function showReview(section) {
   const chart = element("div.chart");
   section.append(chart, note(sentences(
     t("The least confident held-out texts go to a person first. The model marks a text as uncertain below a confidence of {}.", percent(100 * review.threshold, 0)),
-    t("New texts that are unlike the corpus, or of a class with no labels, go to review as well."))));
+    t("New texts that are unlike the corpus or the labelled texts go to review as well."))));
   const withShare = (points) => ({ ...points, text: points.x.map((share) => t("with {} reviewed", percent(share, 0))) });
   return plotAccuracy(chart, named(withShare(line(ours)), withShare(line(review.baseline))),
     { title: { text: t("Share sent for review") }, ticksuffix: "%", hoverformat: ".0f", range: [-2, 100] },

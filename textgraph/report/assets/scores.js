@@ -27,11 +27,12 @@ export function showScores(section) {
       comparedTile(t("Macro-F1"), summary.macro_f1),
       data.multi
         ? comparedTile(t("Micro-F1"), summary.micro_f1)
-        : tile(t("Held-out texts"), count(summary.held_out), t("of {} labelled", data.labelled)),
+        : tile(summary.is_check ? t("Texts checked at random") : t("Held-out texts"), count(summary.held_out), t("of {} labelled", data.labelled)),
       reviewTile(data.review)),
     note(sentences(
       t("Each of {} [text|texts] was scored by a model that had not seen its label, which measures accuracy to about ±{} points. A smaller lead is a tie.",
         summary.held_out, Math.max(1, Math.round(summary.margin))),
+      summary.is_check && t("They were drawn at random from the unlabelled texts."),
       summary.weighted && t("Classes are weighted by their estimated shares of the corpus."),
       t("Baseline: an SVM on TF-IDF."))),
     warnings);

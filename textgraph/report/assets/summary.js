@@ -2,7 +2,7 @@
 
 import { AXIS, GREY, colourAt, literal, plot } from "../../pages/assets/charts.js";
 import { count, element, note, percent, table, tile } from "../../pages/assets/dom.js";
-import { sentences, t } from "../../pages/assets/language.js";
+import { say, sentences, t } from "../../pages/assets/language.js";
 import { groupFacts, groupTitle } from "./groups.js";
 
 const LISTED = 15;
@@ -32,15 +32,18 @@ function volumeTable({ classes, rows, timeline }) {
     const points = Math.round(latest - before);
     return Number.isNaN(points) ? count(volume.latest) : `${count(volume.latest)} (${points < 0 ? "−" : "+"}${Math.abs(points)})`;
   };
-  const headings = [t("Class"), " ", t("Texts"), t("Share"), timeline?.window && t("Last {} days", timeline.window)];
+  const estimated = shown.some((volume) => volume.estimate);
+  const headings = [t("Class"), " ", t("Texts"), t("Share"), estimated && t("By the checks"), timeline?.window && t("Last {} days", timeline.window)];
   return [
-    table(".plain.volumes", headings.map((heading) => heading || ""), shown.map((volume) => element("tr", {},
+    table(".plain.volumes", headings.filter(Boolean), shown.map((volume) => element("tr", {},
       element("th", { scope: "row" }, volume.name),
       element("td", {}, bar(volume)),
       element("td", {}, count(total(volume))),
       element("td", {}, percent((100 * total(volume)) / rows)),
+      estimated && element("td", {}, volume.estimate ? `${count(volume.estimate[0])} ± ${count(volume.estimate[1])}` : "–"),
       timeline?.window && element("td", {}, change(volume))))),
     element("p.meta.row.kinds", {}, Object.entries(KINDS).map(([kind, name]) => element("span", {}, element(`span.dot.${kind}`), name)),
+      estimated && element("span", {}, t("By the checks: the count once the model's mistakes on the checked texts are allowed for.")),
       timeline?.window && element("span", {}, t("In brackets: the change in share from the {} days before, in points.", timeline.window))),
   ];
 }
@@ -71,6 +74,10 @@ function trust({ quality, rows, labelled }) {
   if (labelled === rows) return t("Every text has a label, so nothing here is predicted.");
   if (!quality) return t("There is no model yet, so only labelled texts are counted by class.");
   if (quality.accuracy === null) return t("There are too few labels to measure the model, so read the counts by class as rough guesses.");
+  if (quality.checked) {
+    return t("Texts with no label are counted by the model's prediction. It was right for {} (±{}) of {} texts checked at random.",
+      percent(quality.accuracy, 0), Math.round(quality.margin), quality.checked);
+  }
   return t("Texts with no label are counted by the model's prediction. It was right for {} (±{}) of the labelled texts that it had not seen, and may do worse on classes with few labels.",
     percent(quality.accuracy, 0), Math.round(quality.margin));
 }
@@ -92,6 +99,8 @@ export function summaryView(overview, actions) {
         timeline ? t("among the {} hottest", issues.length) : t("the texts have no dates"))),
     element(overview.quality?.accuracy === null ? "p.notice" : "p.note", {}, trust(overview)),
     classes.length > 0 && section(t("Volume by class"), volumeTable(overview)),
+    overview.quality && overview.labelled < rows
+      && section(t("How far to trust these counts"), element("ul.meta", {}, overview.quality.caveats.map((line) => element("li", {}, say(line))))),
     timeline && section(t("Change over time"), timeChart(overview)),
     section(t("Hot issues"), issues.length
       ? element("ol.issues", {}, issues.map((issue) => element("li", {}, groupTitle(issue), groupFacts(issue, overview.quality), element("p.example", {}, issue.examples[0]))))

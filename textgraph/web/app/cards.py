@@ -18,19 +18,21 @@ _GROUPS, _GROUP_ROWS = 30, 100
 _LINE_BREAKS = re.compile(r"[\r\n]+")
 
 
-def card(desk: Desk, view: View, row: int) -> dict[str, Any]:
+def card(desk: Desk, view: View, row: int, blind: bool = False) -> dict[str, Any]:
+    """A `blind` card shows nothing that a machine said, so that the answer to a check is the person's own."""
     model, verdicts, built = view.model, view.verdicts, view.built
-    guess, facts = view.guess(row), [(name, cells[row]) for name, cells in built.other_columns.items() if cells[row]]
+    guess = [] if blind else view.guess(row)
+    facts = [(name, cells[row]) for name, cells in built.other_columns.items() if cells[row]]
     chances = likeliest(model, row, _GUESSES) if model and guess else []
     return {
         "key": built.keys[row],
         "id": built.ids[row],
         "text": _shown(built.texts[row]),
         "facts": [(name, opening(cell, 40)) for name, cell in facts[:_FACTS]],
-        "labels": desk.labels(view, row),
+        "labels": () if blind else desk.labels(view, row),
         "guess": desk.spelt(guess),
         "chances": [(desk.classes.spell(name), chance) for name, chance in chances],
-        "review": verdicts.review[row] if verdicts and not view.labelled[row] else "",
+        "review": verdicts.review[row] if verdicts and not blind else "",
     }
 
 

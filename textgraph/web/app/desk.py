@@ -10,7 +10,8 @@ from threading import RLock
 import numpy as np
 
 from textgraph.core.errors import TextGraphError
-from textgraph.core.labels import Labels, LabelSpace
+from textgraph.core.labels import Labels, LabelSource, LabelSpace
+from textgraph.corpus.joining.corrections import source_named
 from textgraph.corpus.row_keys import split_key
 from textgraph.corpus.writing.corrections_file import (
     Correction,
@@ -64,7 +65,8 @@ class Desk:
         """Start from the last run's view, which may not have read the last labels."""
         with self._turn:
             self.adopt(view, 0)
-            self._note({line.key: line.labels for line in read_corrections(self.folder)})
+            lines = read_corrections(self.folder)
+            self._note({line.key: line.labels for line in lines if line.source >= LabelSource.EXPORT})
 
     def labels(self, view: View, row: int) -> Labels:
         change = self._unread.get(view.built.keys[row])
@@ -74,8 +76,8 @@ class Desk:
         """Under the names that the classes have now."""
         return tuple(dict.fromkeys(map(self.classes.spell, labels)))
 
-    def labelled(self, view: View) -> np.ndarray:
-        mask = view.labelled.copy()
+    def labelled(self, view: View, by_people: bool = False) -> np.ndarray:
+        mask = view.built.labels.by_people if by_people else view.labelled.copy()
         for row, labels in self._changed_rows(view):
             mask[row] = bool(labels)
         return mask
@@ -91,11 +93,11 @@ class Desk:
 
     def waiting(self, view: View, queue: str, skipped: Collection[str]) -> tuple[int | None, int]:
         """A queue's next row, and how many it holds. Rows at random stand in once the suggestions run out."""
-        labelled = self.labelled(view)
+        labelled = self.labelled(view, by_people=queue == "check")
         wanted = labelled if queue == "doubted" else ~labelled
         passed = [*skipped, *(self._journal.checked if queue == "doubted" else ())]
         wanted[view.rows_with(passed)] = False
-        rows = {"suggested": view.shuffled, "flagged": view.flagged}.get(queue)
+        rows = {"suggested": view.shuffled, "check": view.drawn, "flagged": view.flagged}.get(queue)
         rows = np.array(list(view.doubted), int) if rows is None else rows
         rows = rows[wanted[rows]]
         first = view.rows_with(self.suggested) if queue == "suggested" else []
@@ -103,15 +105,15 @@ class Desk:
         row = next(offered, None)
         return row, 0 if row is None else len(rows)
 
-    def label(self, given: Mapping[str, Collection[str]]) -> int:
+    def label(self, given: Mapping[str, Collection[str]], source: str = "correction") -> int:
         """Save the labels, and return a number by which to undo that."""
         with self._turn:
             view = self.view
             labels = {view.built.keys[view.row(name)]: self.spelt(some) for name, some in given.items()}
             before = {key: self.labels(view, view.row(key)) for key in labels}
             journalled = {key: self._journal.labels.get(key) for key in labels}
-            view.project.label(labels)
-            self._journal.record(labels, checked=filter(before.__getitem__, before))
+            view.project.label(labels, source=source)
+            self._journal.record(labels, checked=filter(before.__getitem__, before), source=source)
             self._note(labels)
             self._steps[self.clock] = _Step(labels, before, journalled)
             return self.clock
@@ -124,6 +126,15 @@ class Desk:
                 standing = [row for row, labels in step.given.items() if self._journal.labels.get(row) == labels]
                 self._journal.record({row: step.journalled[row] for row in standing})
                 self._note({row: step.before[row] for row in standing})  # the others were relabelled in another tab
+
+    def draw_check(self, count: int) -> None:
+        """The sheet goes in the corpus folder, where the next round finds it. Its answers go in corrections.csv."""
+        with self._turn:
+            view = self.view
+            if view.built.labels.by_people.all():
+                raise TextGraphError("Every text has a label, so there is nothing to check. Add your newest texts.")
+            number = view.built.checks.rounds.max(initial=0) + 1
+            view.project.check(count, output=self.folder / f"check-{number}.csv")
 
     def edit_classes(self, edit: Callable[[Project], LabelSpace]) -> None:
         with self._turn:
@@ -146,11 +157,13 @@ class Desk:
 
     def _restore(self, lost: dict[str, Labels]) -> None:
         """A text that is not in the corpus just now gets a line with its key alone, which finds it if it returns."""
-        here = {key: labels for key, labels in lost.items() if key in self.view.rows}
-        if here:
-            self.label(here)
-        if gone := {key: labels for key, labels in lost.items() if key not in here}:
-            add_corrections(self.folder, _as_lines(gone))
+        built, lines = self.view.built, []
+        for line in _as_lines(lost):
+            line = line._replace(source=source_named(self._journal.sources[line.key], ""))
+            rows = self.view.rows.get(line.key)
+            lines.append(line._replace(id=built.ids[rows[0]], text=built.texts[rows[0]]) if rows else line)
+        add_corrections(self.folder, lines)
+        self._note(lost)
 
     def _note(self, labels: Mapping[str, Labels]) -> None:
         self.clock += 1

@@ -31,7 +31,7 @@ Level = Literal["incidents", "themes"]
 
 
 class Next(Query):
-    queue: Literal["suggested", "flagged", "doubted"]
+    queue: Literal["suggested", "check", "flagged", "doubted"]
     skipped: list[str] = []
     key: str | None = None  # this row instead, as after an undo
 
@@ -39,6 +39,11 @@ class Next(Query):
 class Labelling(Query):
     ids: list[str] = Field(min_length=1)  # the page sends keys, since an id may have passed to another text
     labels: list[str] = Field(min_length=1)
+    source: Literal["correction", "check"] = "correction"
+
+
+class CheckDraw(Query):
+    count: int
 
 
 class Undo(Query):
@@ -137,7 +142,9 @@ def _add_labelling(app: FastAPI, desk: Desk) -> None:
         view = desk.view
         row, left = desk.waiting(view, query.queue, query.skipped)
         row = row if query.key is None else view.row(query.key)
-        return as_json({"card": None if row is None else cards.card(desk, view, row), "left": left})
+        return as_json(
+            {"card": None if row is None else cards.card(desk, view, row, blind=query.queue == "check"), "left": left}
+        )
 
     @app.get("/reasons")
     def reasons(key: str) -> Response:
@@ -146,7 +153,11 @@ def _add_labelling(app: FastAPI, desk: Desk) -> None:
 
     @app.post("/label")
     def label(query: Labelling) -> Response:
-        return as_json({"step": desk.label(dict.fromkeys(query.ids, query.labels))})
+        return as_json({"step": desk.label(dict.fromkeys(query.ids, query.labels), query.source)})
+
+    @app.post("/check")
+    def draw_check(query: CheckDraw) -> None:
+        desk.draw_check(query.count)
 
     @app.post("/undo")
     def undo(query: Undo) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 from textgraph.analysis.audit import disputed_labels
 from textgraph.analysis.marking import deciding_words
 from textgraph.analysis.verdicts import Quality, Verdicts
+from textgraph.core.checks import MISSING
 from textgraph.core.errors import TextGraphError
 from textgraph.core.labels import Labels
 from textgraph.corpus.row_keys import split_key
@@ -27,7 +28,7 @@ class View:
         self.built.origin = str(work.parent)  # the folder may have been moved or copied
         model = stored.load_model() if stored.model_names() else None
         self.model = model if model and stored.is_current(model) else None
-        self.verdicts = Verdicts.of(self.model) if self.model else None
+        self.verdicts = Verdicts.of(self.built, self.model, "cpu") if self.model else None
         self.quality = asdict(Quality.of(self.model)) if self.model else None
         if self.model:
             self.project.model = self.model
@@ -57,9 +58,14 @@ class View:
             return self.doubted.get(row, [])
         return [self.model.space.names[at] for at in self.verdicts.chosen[[row]].indices]
 
+    @property
+    def drawn(self) -> np.ndarray:
+        """The rows of the random checks, in the order in which they were drawn."""
+        return self.built.checks.rows[self.built.checks.rows != MISSING]
+
     @cached_property
     def flagged(self) -> np.ndarray:
-        return self.verdicts.flagged(~self.labelled) if self.verdicts else np.arange(0)
+        return self.verdicts.flagged() if self.verdicts else np.arange(0)
 
     @cached_property
     def doubted(self) -> dict[int, list[str]]:

@@ -37,12 +37,18 @@ def fit(recipe: Recipe, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
     return _fit_network(recipe, training, corpus, labels, run)
 
 
+def _held_out(labels: Supervision) -> np.ndarray:
+    """A network is too slow for every fold, so it has one. Most of the random checks join that, as they are needed."""
+    folds, is_check = assign_folds(labels, _FOLDS), np.isin(labels.groups[labels.known], labels.groups[labels.checked])
+    return labels.known[(folds == 0) | (is_check & (folds % 2 == 0))]
+
+
 def _fit_network(recipe: Recipe, training: Training, corpus: Nodes, labels: Supervision, run: Run) -> Fitted:
     """Choose the number of epochs on held-out rows. Unless those are a benchmark's own, then refit on every label."""
     device = choose_device(run.device)
     spec = specify_network(recipe, training, corpus, labels)
     start = partial(Trainer, spec, training, corpus, labels, device=device)
-    held_out = labels.known[assign_folds(labels, _FOLDS) == 0] if labels.validation is None else labels.validation
+    held_out = _held_out(labels) if labels.validation is None else labels.validation
     rest = np.setdiff1d(labels.known, held_out)
     if not len(rest):
         held_out = held_out[:0]

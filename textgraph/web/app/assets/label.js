@@ -1,10 +1,11 @@
 // Label: the texts that `suggest` picks, beside how good the model is and whether more labels still help.
 
 import { labelsAxis, plotAccuracy } from "../../../pages/assets/charts.js";
-import { element, fill, note, percent } from "../../../pages/assets/dom.js";
+import { element, fill } from "../../../pages/assets/dom.js";
 import { t } from "../../../pages/assets/language.js";
+import { qualityCard } from "./quality.js";
 import { state } from "./server.js";
-import { heading, plain } from "./widgets.js";
+import { heading } from "./widgets.js";
 import { workbench } from "./workbench.js";
 
 const CLEAR_GAIN = 1.5; // points of accuracy
@@ -18,22 +19,12 @@ function outlook({ labels, model, held_out: heldOut }) {
   return t("Not much. Going from {} to {} labels made no clear gain. Reviewing doubted labels may help more.", labels[half], labels.at(-1));
 }
 
-function modelCards({ corpus: { quality }, curve, untrained, busy }) {
-  const measured = quality && quality.accuracy !== null;
-  const figure = (value, detail) => element("div", {}, element("p.figure", {}, value), element("p.meta", {}, detail));
-  const noModel = busy ? t("The model is learning. You can label meanwhile.") : t("Label texts of at least two classes, and the model starts to guess.");
+function modelCards(status) {
+  const { curve } = status;
   const chart = element("div.chart.small", { role: "img", ariaLabel: t("Held-out accuracy") });
   if (curve) plotAccuracy(chart, [{ x: curve.labels, y: curve.model, name: t("Accuracy") }], labelsAxis(curve.labels), "");
   return [
-    element("section.card.stack", {},
-      element("h2", {}, t("How good is the model?")),
-      measured && element("div.pair", {},
-        figure(percent(quality.accuracy, 0), t("right, to ±{} points", Math.round(quality.margin))),
-        figure(percent(quality.accepted, 0), t("need no review"))),
-      !measured && note(quality ? t("It can guess, but is not measured yet. That takes over 30 labels in classes that have at least two.") : noModel),
-      !quality && untrained && element("p.notice", {}, plain(untrained)),
-      measured && element("details.meta", {}, element("summary", {}, t("What these figures leave out")),
-        element("ul", {}, [...quality.caveats.map((line) => plain(line)), t("Suggested texts are the hard ones, so the accuracy tends to read low.")].map((line) => element("li", {}, line))))),
+    qualityCard(status),
     curve && element("section.card.stack", {}, element("h2", {}, t("Would more labels help?")), element("p", {}, outlook(curve)), chart),
   ];
 }

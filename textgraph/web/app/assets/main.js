@@ -2,6 +2,7 @@
 
 import { button, element, fill } from "../../../pages/assets/dom.js";
 import { languageSwitch, say, t } from "../../../pages/assets/language.js";
+import { checkScreen } from "./check.js";
 import { classesScreen } from "./classes.js";
 import { classifyScreen } from "./classify.js";
 import { discoverScreen } from "./discover.js";
@@ -15,6 +16,7 @@ import { attempt, fault, faultPlace } from "./widgets.js";
 const POLL = 1000;
 const SCREENS = {
   label: [t("Label"), labelScreen],
+  check: [t("Check"), checkScreen],
   review: [t("Review"), reviewScreen],
   discover: [t("Discover"), discoverScreen],
   classes: [t("Classes"), classesScreen],

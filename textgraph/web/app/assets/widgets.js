@@ -10,6 +10,7 @@ const COLUMN_FIELDS = {
 const SEVERAL_COLUMNS = ["text_column", "label_column"];
 const OWN_NAMES = {
   "`textgraph suggest`": t("Label"),
+  "`textgraph check`": t("Check"),
   "`textgraph discover`": t("Discover"),
   ...Object.fromEntries(Object.entries(COLUMN_FIELDS).map(([key, name]) => [`--${key.replace("_", "-")}`, name])),
 };

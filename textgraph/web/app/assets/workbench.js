@@ -46,7 +46,7 @@ export function workbench(queue, emptyText, onshow = () => {}) {
   }
 
   const save = (labels) => act(async () => {
-    const { step } = await post("/label", { ids: [card.key], labels });
+    const { step } = await post("/label", { ids: [card.key], labels, source: queue === "check" ? "check" : "correction" });
     history.push({ key: card.key, step, labels });
     await advance();
     refresh().catch(() => {}); // the next poll reports it
@@ -83,6 +83,7 @@ export function workbench(queue, emptyText, onshow = () => {}) {
       else return chooser?.onkey(event);
       return true;
     },
+    canUndo: () => history.length > 0,
     // A new model never changes the keys under the user's fingers. It only fills a card that had no guess.
     renew: () => (card?.guess.length || chooser?.isInUse() ? null : act(() => advance(card?.key))),
   };
