@@ -17,7 +17,7 @@ CLASSES = np.arange(600) % 3
 def table(seed):
     """Texts say little, and each sender writes of one class."""
     senders = 3 * np.random.default_rng(seed).integers(40, size=len(CLASSES)) + CLASSES
-    texts = topical(CLASSES, seed, words=900, own=1)
+    texts = topical(CLASSES, seed, words=600, own=1)
     return pd.DataFrame({"text": texts, "label": CLASSES.astype(str), "sender": [f"S{number}" for number in senders]})
 
 
@@ -66,7 +66,7 @@ def test_the_server_gives_what_a_table_gets(project):
 def test_a_column_that_gives_the_label_away_does_not_flatter_rows_that_lack_it(model):
     def rows(count, seed):
         classes = np.arange(count) % 3
-        texts = topical(classes, seed, words=300, own=2, shared=6)
+        texts = topical(classes, seed, words=600, own=2, shared=6)
         return pd.DataFrame({"text": texts, "label": classes.astype(str), "desk": np.arange(count) % 60})
 
     (project := Project(None)).build(rows(1_500, 0), link_column="desk")

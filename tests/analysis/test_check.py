@@ -68,7 +68,8 @@ def test_a_check_lets_the_sure_rows_of_a_new_district_pass(hotline, model):
     assert set(said.review[1::6]) <= {UNLIKE_LABELLED, "unlike the corpus"} and said.confidence[1::6].mean() > 0.8
     after = hotline.trained(hotline.drawn(), model=model)
     (share, right), check = hotline.passed(), hotline.project.model.record.check
-    assert "On 200 rows checked at random" in after and "more checks would" in after and "unlike" not in after
+    assert f"On {check.rows} rows checked at random" in after and "more checks would" in after and "unlike" not in after
+    assert check.rows == (200 if model != "gcn" else pytest.approx(120, abs=15)) and not check.skipped
     assert share > 0.7 and right > 0.93 and share == pytest.approx(hotline.project.model.review.accepted, abs=0.06)
     assert check.accuracy == pytest.approx(5 / 6 + 1 / 18, abs=0.06)
 
@@ -80,12 +81,12 @@ def test_a_class_that_the_check_meets_becomes_known(tmp_path):
 
 
 def test_no_check_is_scored_by_a_model_that_saw_it(hotline):
-    """The answers are noise, and ten are of classes that nothing else has."""
+    """The answers are noise, and forty are the only examples of classes that are named after their very texts."""
     sheet = hotline.drawn().assign(label=[f"c{number}" for number in classes_of(200, 7)])
-    sheet.loc[:9, "label"] = list("abcdefghij")
+    sheet.loc[:39, "label"] = sheet.text[:40]
     hotline.trained(sheet)
     record = hotline.project.model.record
-    assert len(record.check_rows) == 200 and record.check.accuracy < 0.42 and hotline.passed()[0] < 0.05
+    assert len(record.check_rows) == 200 and record.check.accuracy < 0.35 and hotline.passed()[0] < 0.05
 
 
 @pytest.mark.parametrize("way", ["blank", "deleted"])
@@ -138,7 +139,7 @@ def test_the_summary_agrees_with_classify_and_the_checks_correct_it(hotline):
     for volume in summary.classes:
         own = said[said.predicted == volume.name]
         assert (volume.sure, volume.unsure) == ((own.review == "").sum(), (own.review != "").sum())
-        assert abs(volume.estimate[0] - true[volume.name]) <= volume.estimate[1] < 50
+        assert abs(volume.estimate[0] - true[volume.name]) <= 1.5 * volume.estimate[1] < 60  # three standard errors
     assert summary.quality.checked == 200 and any("checked at random" in line for line in summary.quality.caveats)
 
 

@@ -14,31 +14,37 @@ import numpy as np
 from textgraph.core.checks import FEWEST_CHECKS
 from textgraph.core.linalg import softmax
 from textgraph.models.metrics import effective_rows
-from textgraph.models.review import ReviewPolicy, Signals, log_odds, platt
+from textgraph.models.review import PRECISION, ReviewPolicy, Signals, log_odds, platt
 
-# The prior's standard deviations: of the slope's log, and of the curve's height at the pivot, in log odds.
-_SLOPE_SPREAD, _HEIGHT_SPREAD, _PIVOT = 0.4, 0.8, 1.5
-_GRID = np.linspace(-4, 4, 61)  # in those standard deviations
+# The prior is Student's t, on the slope's log and on the curve's height at the pivot, in log odds. It is narrow, since
+# the model is usually calibrated, and its tails are heavy, since in a new kind of text it may be far from that.
+_SLOPE_SCALE, _HEIGHT_SCALE, _DEGREES_OF_FREEDOM, _PIVOT = 0.2, 0.4, 3, 1.5
+_GRID = np.linspace(-8, 8, 81)  # in those scales
 _CHANCE_STEP = 0.1  # in log odds; measured rows are pooled at this spacing
 _EXTREME_CHANCE = 1e-4  # nearer to 0 or 1 than this, one mislabelled row would bend the whole curve
 _RANKED_ROWS = 1_000  # that stand for all those which arrive
-# The posterior chance with which the promise must hold. It can be modest, since folds are weaker than the saved model.
-_CERTAINTY = 0.65
 _WIDEST_SHORTFALL = 0.2  # no row passes whose own confidence is further below the promise, however sure the others are
 
 
 @dataclass(frozen=True)
 class Caution:
+    certainty: float  # the posterior chance with which the promise must hold
     allowed_errors: float  # the share of the promise's errors that the measured rows may account for
     fewest_rows: int  # with fewer measured, nothing passes
 
 
-CHECKED = Caution(1.0, FEWEST_CHECKS)
+def checked(singletons: float = 0.0, precision: float = PRECISION) -> Caution:
+    """For random checks. Little certainty is needed, since they are scored by folds that are weaker than the model.
+
+    `singletons` is the share of them that are their class's only label. About as many new rows are of classes that
+    nobody has met (Good and Turing), and too few checks show where those rank, so half are presumed to pass.
+    """
+    return Caution(0.55, max(0.5, 1 - singletons / 2 / (1 - precision)), FEWEST_CHECKS)
 
 
 def unchecked(uncovered: float = 0.0) -> Caution:
     """For labels that may be no fair sample. The more of the corpus they leave uncovered, the more goes unnoticed."""
-    return Caution(0.9 * (1 - uncovered), 40)
+    return Caution(0.75, 0.9 * (1 - uncovered), 40)
 
 
 @dataclass
@@ -69,14 +75,15 @@ class Curves:
     @classmethod
     def fit(cls, outcomes: Outcomes) -> "Curves":
         slope_z, height_z = (axis.ravel() for axis in np.meshgrid(_GRID, _GRID))
-        slopes = np.exp(_SLOPE_SPREAD * slope_z)
-        shifts = _HEIGHT_SPREAD * height_z + (1 - slopes) * _PIVOT
+        slopes = np.exp(_SLOPE_SCALE * slope_z)
+        shifts = _HEIGHT_SCALE * height_z + (1 - slopes) * _PIVOT
         odds = log_odds(outcomes.chance.clip(_EXTREME_CHANCE, 1 - _EXTREME_CHANCE))
         steps, pooled = np.unique((odds / _CHANCE_STEP).round(), return_inverse=True)
         right, wrong = (np.bincount(pooled, outcomes.weight * part) for part in (outcomes.right, 1 - outcomes.right))
         curves = np.outer(slopes, steps * _CHANCE_STEP) + shifts[:, None]
         log_likelihood = -np.logaddexp(0, -curves) @ right - np.logaddexp(0, curves) @ wrong
-        scores = log_likelihood - (slope_z**2 + height_z**2) / 2
+        log_prior = -(_DEGREES_OF_FREEDOM + 2) / 2 * np.log1p((slope_z**2 + height_z**2) / _DEGREES_OF_FREEDOM)
+        scores = log_likelihood + log_prior
         posterior = softmax((scores - scores.max())[None])[0]
         likely = posterior > 1e-3 * posterior.max()
         return cls(slopes[likely], shifts[likely], posterior[likely] / posterior[likely].sum())
@@ -97,7 +104,7 @@ def fit_policy(base: ReviewPolicy, outcomes: Outcomes, arrivals: Arrivals, cauti
     policy = replace(base, threshold=np.inf, slope=slope, shift=shift)
     ranked, least = _ranked(policy, arrivals), policy.precision - _WIDEST_SHORTFALL
     confidence, needed = policy.confidence(ranked), 1 - (1 - policy.precision) * caution.allowed_errors
-    holds = curves.posterior @ (curves.precisions(policy, ranked) >= needed) >= _CERTAINTY
+    holds = curves.posterior @ (curves.precisions(policy, ranked) >= needed) >= caution.certainty
     passing = np.flatnonzero(holds & (confidence >= least))
     if not len(passing):
         return policy

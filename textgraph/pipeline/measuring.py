@@ -12,7 +12,7 @@ from textgraph.core.labels import RowLabels
 from textgraph.models.base import Fitted
 from textgraph.models.calibration import Calibration
 from textgraph.models.review import ReviewPolicy, Signals, least_familiar, platt
-from textgraph.models.threshold import CHECKED, Arrivals, Outcomes, equalised, fit_policy, precision_range, unchecked
+from textgraph.models.threshold import Arrivals, Outcomes, checked, equalised, fit_policy, precision_range, unchecked
 from textgraph.models.tree import leaves_of, levels_of
 from textgraph.pipeline.check_result import MORE_CHECKS, CheckResult
 
@@ -84,7 +84,11 @@ class _Measurer:
         self._checks = np.array([positions[row] for row in checks.rows[counted].tolist()], np.int64)
         self._rounds = checks.rounds[counted]
         self._is_checked = np.isin(self._checks, np.flatnonzero(self._is_held_out)).sum() >= FEWEST_CHECKS
-        self._caution = CHECKED if self._is_checked else unchecked(corpus.novelty.mean() * (not corpus.is_shift))
+        if self._is_checked:
+            of_checks = corpus.labels.take(checks.reached_rows).matrix
+            self._caution = checked((of_checks @ (corpus.labels.sizes == 1)).mean(), precision)
+        else:
+            self._caution = unchecked(corpus.novelty.mean() * (not corpus.is_shift))
         # The checks' own errors cover new classes, unless many rows have come that the checks could not meet.
         is_covered = self._is_checked and corpus.novelty[unlabelled].sum() <= _NOISE_NOVELTY * len(unlabelled)
         novel_is_wrong = not (corpus.is_shift or is_covered)
@@ -199,7 +203,12 @@ class _Measurer:
         expected = Outcomes(chance, platt(chance, policy.slope, policy.shift), np.ones(MORE_CHECKS))
         if self._is_checked:
             expected = Outcomes(*map(np.append, vars(outcomes).values(), vars(expected).values()))
-        later = fit_policy(self._base, expected, Arrivals(signals, self._unlabelled_weight), CHECKED)
+        later = fit_policy(
+            self._base,
+            expected,
+            Arrivals(signals, self._unlabelled_weight),
+            self._caution if self._is_checked else checked(),
+        )
         return self._share(later.passes(signals))
 
     def _unlinked(self, under: np.ndarray | None) -> tuple[_Scored, Outcomes] | None:

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
+from textgraph.core.checks import FEWEST_CHECKS
 from textgraph.core.errors import TextGraphError
 from textgraph.core.labels import LEVEL, LabelSpace, lineage
 from textgraph.core.linalg import floats
@@ -33,6 +34,7 @@ from textgraph.text import normalise
 from textgraph.text.identifiers import pseudonyms
 from textgraph.text.spelling import spell
 
+_OTHER_LABELS_WORTH = 100  # in checked rows, when calibrating
 _NAMES_A_TOPIC = re.compile(r"[^\W\d_]{2}").search  # unlike the codes 3, B and C14
 
 
@@ -78,7 +80,9 @@ def train(build: Build, recipe: Recipe, run: Run, precision: float = PRECISION) 
     rows, baseline = fitted.held_out, fitted.baseline_logits
     truth = leaves_under(space, labels.targets[rows]) if is_tree else labels.targets[rows]
     weights = _sample_weights(labels.targets[rows], truth, fitted.class_prior)
-    calibration = calibrate(fitted.held_out_logits, truth, weights, labels.multi)
+    calibration = calibrate(
+        fitted.held_out_logits, truth, _led_by_checks(weights, np.isin(rows, labels.checked)), labels.multi
+    )
     if is_tree:
         calibration.branches = levels_of(space)[0][1]
     measured = _measured(build, prepared, coverage, fitted, calibration, weights, precision)
@@ -129,6 +133,13 @@ def _sample_weights(labels: np.ndarray, leaves: np.ndarray, class_prior: np.ndar
     if class_prior is not None:
         weights[whole] = class_weights(labels[whole], class_prior)
     return weights
+
+
+def _led_by_checks(weights: np.ndarray, is_check: np.ndarray) -> np.ndarray:
+    """Once there are enough checks, the other labels together count for no more than a fixed number of them."""
+    if is_check.sum() < FEWEST_CHECKS:
+        return weights
+    return np.where(is_check, 1, weights * min(1, _OTHER_LABELS_WORTH / max(weights[~is_check].sum(), 1)))
 
 
 def _measured(

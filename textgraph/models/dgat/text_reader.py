@@ -60,7 +60,7 @@ class TextReader:
 
     def fit(self, state: FoldState, last: bool) -> LinearScores:
         """From the labels alone. Term variances from so few rows would mislead any self-training that follows."""
-        samples = Samples.joined([self._labelled(state, balance=1), self._class_names()])
+        samples = Samples.joined([self._labelled(state, balance=1), self._class_names(state)])
         return self._fit(samples, linear.passes(len(samples.rows)), weigh_terms=last)
 
     def refit(self, state: FoldState, class_prior: np.ndarray) -> LinearScores:
@@ -69,7 +69,7 @@ class TextReader:
         labelled = self._labelled(state, tuned.SELF_TRAINING_BALANCE)
         targets, weights = self._pseudo_labels(state, self.rows[rows], class_prior)
         pseudo = Samples(rows, targets, self.settings.guess_cost * weights, hinge=False)
-        samples = Samples.joined([labelled, self._class_names(), pseudo])
+        samples = Samples.joined([labelled, self._class_names(state), pseudo])
         return self._fit(samples, tuned.SELF_TRAINING_PASSES, weigh_terms=True)
 
     def corpus_samples(self, state: FoldState, class_prior: np.ndarray | None) -> Samples:
@@ -104,6 +104,10 @@ class TextReader:
         weights = weights * self.labels.weights_of(self.labels.known[state.fold.train])
         return Samples(state.fold.train, targets, self.settings.label_cost * weights, hinge=True)
 
-    def _class_names(self) -> Samples:
-        targets = np.eye(self.labels.targets.shape[1])[self.named]
-        return Samples(len(self.rows) + np.arange(len(self.named)), targets, self.settings.hint_cost, hinge=True)
+    def _class_names(self, state: FoldState) -> Samples:
+        """A fold that hides all of a class's labels hides its name too, since only those labels made it known."""
+        targets, known = self.labels.targets, self.labels.known
+        is_hidden = targets[known].any(0) & ~targets[known[state.fold.train]].any(0)
+        shown = np.flatnonzero(~is_hidden[self.named])
+        names = np.eye(targets.shape[1])[self.named[shown]]
+        return Samples(len(self.rows) + shown, names, self.settings.hint_cost, hinge=True)

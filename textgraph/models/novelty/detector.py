@@ -8,19 +8,19 @@ from textgraph.core.checks import FEWEST_CHECKS
 from textgraph.core.jit import in_threads
 from textgraph.core.linalg import unit_rows
 from textgraph.core.nodes import Nodes, Supervision
-from textgraph.models.novelty.label_density import LabelDensity
+from textgraph.models.novelty.label_density import LabelDensity, standardised
 from textgraph.models.svm import DesignMatrix, LinearScores, Samples
 
 NOVELTY_SOURCES = "topics", "lsa"
 _SCALES, _BIAS = {"topics": 0.55, "lsa": 0.42, "encoder": 0.55}, 0.3  # beside TF-IDF's 1
 _FOLDS, _PASSES = 8, 3
 _FEWEST_LABELLED, _FEWEST_UNLABELLED, _MOST_ROWS = 5, 10, 15_000  # the most of each kind
-_NOVEL_SHARE = 0.3  # at least this share of the unlabelled rows, the least covered, are taught as novel
+_FIRST_SHARE, _LEAST_SHARE = 0.3, 0.2  # of the unlabelled rows, taught as novel before and after their share is known
 _SOFTNESS = 3  # of the edge between those and the others
 _LEAST_UNLABELLED_WEIGHT = 0.1
 # A shift in the kind of text: over this share of the unlabelled rows are novel, and their margins are this share of the
 # held-out rows' or more. In trials, rows from another district had 0.7 to 1.1, and rows of missing classes 0.3 to 0.7.
-_SHIFT_SHARE, _SHIFT_MARGIN = 0.5, 0.65
+_SHIFT_SHARE, _SHIFT_MARGIN = 0.65, 0.65
 _MARGIN_FOLDS, _MARGIN_COST = 4, 3.0
 
 
@@ -63,11 +63,11 @@ def fit_coverage(corpus: Nodes, labels: Supervision, seed: int) -> Coverage:
         shown = np.flatnonzero(labelled & (folds != fold))
         return density(shown, labels.targets[rows[shown]])
 
-    def learn(fold: int) -> LinearScores:
+    def learn(job: tuple[int, np.ndarray, float]) -> LinearScores:
         """The least covered of the other folds' unlabelled rows are the novel ones."""
-        train, share = np.flatnonzero(folds != fold), max(_NOVEL_SHARE, float(labelled.mean()))
-        edge = np.quantile(coverages[fold, ~labelled], share)
-        targets = expit(_SOFTNESS * (edge - coverages[fold, train])) * ~labelled[train]
+        fold, coverage, share = job
+        train, edge = np.flatnonzero(folds != fold), np.quantile(coverage[~labelled], share)
+        targets = expit(_SOFTNESS * (edge - coverage[train])) * ~labelled[train]
         return design.fit(Samples(train, targets[:, None], sample_weight[train], hinge=False), share, _PASSES, seed)
 
     coverages, nearest = map(np.array, zip(*in_threads(teach, range(_FOLDS)), strict=True))
@@ -75,10 +75,14 @@ def fit_coverage(corpus: Nodes, labels: Supervision, seed: int) -> Coverage:
     targets = labels.targets[known]
     rates = (targets.sum(0) + 1) / (np.bincount(nearest[held_out], weights, targets.shape[1]) + 1)
     label_weights = np.append(1 / (targets * rates).max(1), np.zeros(len(unknown)))
-    readers = in_threads(learn, range(_FOLDS))
-    scores = np.array([reader(nodes)[:, 0] for reader in readers])[held_out]
-    curve = novelty_curve(scores, weights, label_weights, int(targets.any(0).sum()))
-    novelty = np.interp(scores, *curve)
+    share = max(_FIRST_SHARE, float(labelled.mean()))
+    for _ in range(2):  # the second time by the first's scores, and with the share of novel rows that those showed
+        readers = in_threads(learn, [(fold, coverages[fold], share) for fold in range(_FOLDS)])
+        scores = np.array([reader(nodes)[:, 0] for reader in readers])
+        curve = novelty_curve(scores[held_out], weights, label_weights, int(targets.any(0).sum()))
+        novelty = np.interp(scores[held_out], *curve)
+        novel_share = min(1, novelty @ weights / weights[~labelled].sum())
+        coverages, share = np.array([-standardised(some) for some in scores]), max(novel_share, _LEAST_SHARE)
 
     detector = NoveltyDetector(LinearScores.mean(readers), *curve)
     everywhere = detector(corpus)
@@ -87,7 +91,7 @@ def fit_coverage(corpus: Nodes, labels: Supervision, seed: int) -> Coverage:
     everywhere = np.where(np.isnan(of_group[labels.groups]), everywhere, of_group[labels.groups])
     label_rate = min(1, weights[labelled].sum() / ((1 - novelty) @ weights))
     uncovered = everywhere / np.maximum(everywhere + (1 - everywhere) * (1 - label_rate), 1e-9)
-    if novelty @ weights / weights[~labelled].sum() > _SHIFT_SHARE:
+    if novel_share > _SHIFT_SHARE:
         detector.is_shift = _is_as_clear(design, nodes, targets, novelty * ~labelled, seed)
     uncovered *= ~np.isin(labels.groups, labels.groups[labels.known]) * (not detector.is_shift)
     return Coverage(detector, everywhere, uncovered)
