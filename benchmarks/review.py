@@ -2,9 +2,11 @@
 
     python benchmarks/review.py FOLDER residents headlines [--labels few random suggested all] [--missing 0 0.25 0.5]
     python benchmarks/review.py FOLDER residents --missing 0.25 --absent
+    python benchmarks/review.py FOLDER letters cities --labels few --missing 0 --check 0 200
 
 The missing classes are drawn afresh for each draw. Their rows stay in the corpus unless `--absent` is given, and among
 the new texts always, where they count as wrong. `suggested` takes as many labels as `few`, in two rounds of `suggest`.
+With `--check`, the rows that `textgraph check` draws get their true labels, even of a missing class.
 """
 
 import argparse
@@ -21,7 +23,9 @@ from tasks import Task
 from textgraph.analysis.suggest import suggest
 from textgraph.core.recipe import load_recipe
 from textgraph.core.run import Run
-from textgraph.pipeline.held_out import HeldOut
+from textgraph.analysis.check import draw_check
+from textgraph.analysis.verdicts import Quality
+from textgraph.core.checks import Checks
 from textgraph.pipeline.train import train
 
 
@@ -36,17 +40,22 @@ def given_labels(task: Task, kind: str, draw: int, missing: set[str]) -> list[st
     return labels.tolist()
 
 
-def measure(task: Task, kind: str, share: float, draw: int, options: argparse.Namespace) -> dict[str, float]:
+def measure(task: Task, kind: str, share: float, check: int, draw: int, options: argparse.Namespace) -> dict[str, float]:
     missing = set(pd.Series(sorted({*task.known.label, *task.new.label})).sample(frac=share, random_state=draw))
     if options.absent:
         task = replace(task, known=task.known[~task.known.label.isin(missing)].reset_index(drop=True))
-    model = train(task.labelled(given_labels(task, kind, draw, missing)), load_recipe(options.model), Run())
-    found, new = model.predict(task.new.text.tolist(), task.new_links), task.new.label.isin(missing).to_numpy()
+    labels = given_labels(task, kind, draw, missing)
+    checked = draw_check(task.labelled(labels), check, draw).rows
+    for row in checked:
+        labels[row] = task.known.label[row]
+    checks = Checks(checked, np.ones(len(checked), int), np.ones(len(checked), bool))
+    model = train(replace(task.labelled(labels, checked), checks=checks), load_recipe(options.model), Run())
+    found, new = model.predict(task.new.text.tolist(), task.new_links), ~task.new.label.isin(labels).to_numpy()
     right, passed = task.new.label.to_numpy() == found.labels, np.array(found.review) == ""
-    printed = HeldOut.of(model).scores()[0].accuracy
+    quality = Quality.of(model)
     return {
         "known_accuracy": right[~new].mean(),
-        "margin_covers": abs(printed - 100 * right[~new].mean()) <= round(HeldOut.of(model).margin(printed)),
+        "margin_covers": abs(quality.accuracy - 100 * right[~new].mean()) <= round(quality.margin),
         "accepted": passed.mean(),
         "accepted_right": right[passed].mean() if passed.any() else np.nan,
         "new": new.mean(),
@@ -62,6 +71,7 @@ def main() -> None:
     parser.add_argument("sets", nargs="+")
     parser.add_argument("--labels", nargs="+", default=["few", "all"])
     parser.add_argument("--missing", nargs="+", type=float, default=[0, 0.25])
+    parser.add_argument("--check", nargs="+", type=int, default=[0], help="rows that are checked at random")
     parser.add_argument("--absent", action="store_true", help="for corpora with no links")
     parser.add_argument("--model", default="fast")
     parser.add_argument("--draws", type=int, default=3)
@@ -69,11 +79,11 @@ def main() -> None:
     options = parser.parse_args()
     for name in options.sets:
         task = Task.load(options.folder / name, options.dev)
-        for kind, share in product(options.labels, options.missing):
+        for kind, share, check in product(options.labels, options.missing, options.check):
             draws = range(1, options.draws + 1) if kind != "all" or share else [0]
-            runs = 100 * pd.DataFrame([measure(task, kind, share, draw, options) for draw in draws], dtype=float)
+            runs = 100 * pd.DataFrame([measure(task, kind, share, check, draw, options) for draw in draws], dtype=float)
             figures = runs.mean().round(1).to_dict() | {"worst_right": round(runs.accepted_right.min(), 1)}
-            print(json.dumps({"set": name, "labels": kind, "missing": share, **figures}), flush=True)
+            print(json.dumps({"set": name, "labels": kind, "missing": share, "check": check, **figures}), flush=True)
 
 
 if __name__ == "__main__":

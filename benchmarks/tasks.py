@@ -4,6 +4,7 @@ A corpus is a folder with `docs.csv` (id, text, label, split, and few1..few3: 1 
 draw) and perhaps `links.csv`. Test rows are never in the corpus, and links between two of them are withheld.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +13,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from textgraph.core.labels import RowLabels
+from textgraph.core.labels import LabelSource, RowLabels
 from textgraph.core.recipe import load_recipe
 from textgraph.core.run import Run
 from textgraph.corpus import Columns, Corpus
@@ -83,8 +84,10 @@ class Task:
         senders, receivers = np.sort(self.links[self.links.max(1) >= len(self.known)]).T
         return link_edges(receivers - len(self.known), senders, (len(self.new), len(self.known)))
 
-    def labelled(self, labels: list[str]) -> Build:
-        return replace(self.built, labels=RowLabels.of(list(map(parse_labels, labels))))
+    def labelled(self, labels: list[str], checked: Sequence[int] = ()) -> Build:
+        given = RowLabels.of(list(map(parse_labels, labels)))
+        given.sources[list(checked)] = LabelSource.CHECK
+        return replace(self.built, labels=given)
 
     def run(self, labels: list[str], model: str = "dgat", changes: tuple[str, ...] = ()) -> dict[str, float]:
         trained = train(self.labelled(labels), load_recipe(model, changes), Run())

@@ -43,9 +43,9 @@ def test_the_tutorial(samples, tmp_path):
         assert result.returncode == 0, result.stderr
         printed += result.stdout
         if "--output topics/" in step:
-            fill_in(tmp_path / step.split()[-1], "label" if " suggest " in step else "corrected", truth, 150)
-    assert "Rows: 695 (0 labelled" in printed and printed.count("reused") == 2 and "Label: 垃圾" in printed
-    assert "no way to measure itself" in printed and "previous" in printed
+            fill_in(tmp_path / step.split()[-1], "corrected" if " classify " in step else "label", truth, 150)
+    assert "Rows: 695 (0 labelled" in printed and printed.count("reused") == 3 and "Label: 垃圾" in printed
+    assert "no way to measure itself" in printed and "previous" in printed and "On 100 rows checked" in printed
     assert openpyxl.load_workbook(tmp_path / "new-sorted.xlsx").active.max_row == 13
 
     server = subprocess.Popen(f"exec {serve}", stderr=subprocess.DEVNULL, **shell)

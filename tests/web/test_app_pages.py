@@ -9,7 +9,7 @@ from tests.toy_corpora import read_table, topical, write_table
 expect = pytest.importorskip("playwright.sync_api").expect
 MARKUP = "<img src=x onerror=document.title='ran'></script>"
 NAMES = ["roads", "noise", f"={MARKUP}"]
-SCREENS = "label", "review", "discover", "classes", "classify", "summary", "files"
+SCREENS = "label", "check", "review", "discover", "classes", "classify", "summary", "files"
 PATIENCE = 120_000
 
 
@@ -92,6 +92,23 @@ def test_labelling_by_keyboard(page, app):
     page.keyboard.type("floods")
     answer(page, "Enter")
     assert corrections(app)[-1] == (undone, "floods") and "floods" in (app.folder / "classes.csv").read_text("utf-8")
+
+
+def test_a_random_check_shows_no_guess_and_then_measures_the_model(page, app):
+    app.status()
+    page.get_by_role("link", name="measure it with a random check").click()
+    page.get_by_role("button", name="Draw 100 texts").click()
+    page.wait_for_selector(".bench .text")
+    assert not page.locator(".accept, .guess").count() and "%" not in page.inner_text(".bench")
+    drawn = [row["id"] for row in read_table(app.folder / "check-1.csv")]
+    for identifier in drawn[:31]:
+        page.locator(".choice", has_text=NAMES[int(identifier) % 3]).click()
+        page.wait_for_selector(f".bench > [data-id]:not([data-id='{identifier}'])")
+    assert answer(page, "u") == drawn[31]
+    expect(page.locator("aside")).to_contain_text("Measured on 30 texts checked at random", timeout=PATIENCE)
+    assert corrections(app, "label_source")[-30:] == [("check", NAMES[int(row) % 3]) for row in drawn[:30]]
+    go(page, "label")
+    page.wait_for_selector(".accept")
 
 
 def test_a_label_that_cannot_be_saved_stays_on_the_page(page, app):
