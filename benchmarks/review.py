@@ -20,12 +20,12 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 from tasks import Task
 
-from textgraph.analysis.suggest import suggest
-from textgraph.core.recipe import load_recipe
-from textgraph.core.run import Run
 from textgraph.analysis.check import draw_check
+from textgraph.analysis.suggest import suggest
 from textgraph.analysis.verdicts import Quality
 from textgraph.core.checks import Checks
+from textgraph.core.recipe import load_recipe
+from textgraph.core.run import Run
 from textgraph.pipeline.train import train
 
 
@@ -40,7 +40,9 @@ def given_labels(task: Task, kind: str, draw: int, missing: set[str]) -> list[st
     return labels.tolist()
 
 
-def measure(task: Task, kind: str, share: float, check: int, draw: int, options: argparse.Namespace) -> dict[str, float]:
+def measure(
+    task: Task, kind: str, share: float, check: int, draw: int, options: argparse.Namespace
+) -> dict[str, float]:
     missing = set(pd.Series(sorted({*task.known.label, *task.new.label})).sample(frac=share, random_state=draw))
     if options.absent:
         task = replace(task, known=task.known[~task.known.label.isin(missing)].reset_index(drop=True))

@@ -31,7 +31,7 @@ def table(seed):
 def test_a_link_column_helps_where_new_rows_have_it_and_is_named(tmp_path):
     project, new = Project(tmp_path), table(1)
     project.build(table(0), link_column="sender")
-    assert "without their links" in project.train("fast")
+    assert "Without their links" in project.train("fast")
     project = Project(tmp_path)
     with_it, without = (project.evaluate(rows).accuracy for rows in (new, new[["text", "label"]]))
     text_alone = Project(None)

@@ -106,7 +106,8 @@ def test_a_random_check_shows_no_guess_and_then_measures_the_model(page, app):
         page.wait_for_selector(f".bench > [data-id]:not([data-id='{identifier}'])")
     assert answer(page, "u") == drawn[31]
     expect(page.locator("aside")).to_contain_text("Measured on 30 texts checked at random", timeout=PATIENCE)
-    assert corrections(app, "label_source")[-30:] == [("check", NAMES[int(row) % 3]) for row in drawn[:30]]
+    as_saved = [*NAMES[:2], f"'{NAMES[2]}"]  # a formula is saved as text
+    assert corrections(app, "label_source")[-30:] == [("check", as_saved[int(row) % 3]) for row in drawn[:30]]
     go(page, "label")
     page.wait_for_selector(".accept")
 

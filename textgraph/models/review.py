@@ -75,7 +75,7 @@ class ReviewPolicy:
 
 
 def log_odds(chances: np.ndarray) -> np.ndarray:
-    chances = np.clip(chances, 1e-12, 1 - 1e-12)
+    chances = np.clip(np.asarray(chances, np.float64), 1e-12, 1 - 1e-12)
     return np.asarray(np.log(chances) - np.log1p(-chances))
 
 

@@ -99,18 +99,17 @@ class _Measurer:
         scored = [self._scored(self._logits, under) for under in unders]
         deepest = next((at for at, level in enumerate(scored) if len(self._outcomes(level).right) >= FEWEST_CHECKS), 0)
         result = self._compare_rounds(scored[deepest])
-        left, policies = self._arrival_weight(), list[ReviewPolicy]()
+        is_left, policies = np.ones(len(self._rows), bool), list[ReviewPolicy]()
         for level, under in zip(scored, unders, strict=True):
             # Each level keeps the promise on the rows that the deeper ones have left.
-            policy = fit_policy(self._base, self._outcomes(level), Arrivals(level.signals, left), self._caution)
+            arrivals = Arrivals(level.signals, self._arrival_weight() * is_left)
+            policy = fit_policy(self._base, self._outcomes(level), arrivals, self._caution)
             if len(policies) == deepest:
-                result = self._describe(result, policy, level, Arrivals(level.signals, left))
+                result = self._describe(result, policy, level, arrivals)
             policy = replace(policy, unlinked=self._unlinked_policy(under))
             passes = policy.passes(level.signals)
-            policies.append(
-                replace(policy, accepted=self._share(passes & (left > 0)) if policy.threshold <= 1 else None)
-            )
-            left = left * ~passes
+            policies.append(replace(policy, accepted=self._share(passes & is_left) if policy.threshold <= 1 else None))
+            is_left &= ~passes
         result.depth = len(unders) - deepest if deepest else 0
         levels = {str(len(unders) - at): policy for at, policy in enumerate(policies) if at}
         answered = self._checks[(self._checks != MISSING) & self._is_held_out[self._checks]] if result.rows else []
@@ -148,11 +147,12 @@ class _Measurer:
         )
 
     def _arrival_weight(self) -> np.ndarray:
-        """Checks speak for the unlabelled rows. Other labels speak for rows like themselves too."""
+        """How much each row stands for the rows to come.
+
+        Checks do that best: the network is surer of the unlabelled rows, which it was trained on, than of new ones.
+        """
         if self._is_checked:
-            return self._unlabelled_weight + np.bincount(
-                self._checks[self._checks != MISSING], minlength=len(self._rows)
-            )
+            return np.bincount(self._checks[self._checks != MISSING], minlength=len(self._rows)).astype(float)
         each = self._corpus.labels.by_people.sum() / max(1, self._is_held_out.sum())
         return self._unlabelled_weight + each * self._held_out_weight
 
