@@ -111,6 +111,13 @@ def test_stopping_early_is_not_skipping_however_the_sheet_is_sorted(hotline):
     assert "has 10 rows so far" in hotline.trained(sheet) and hotline.passed()[0] < 0.05
 
 
+def test_a_sheet_whose_header_was_retyped_is_still_a_check(hotline):
+    hotline.drawn(40).rename(columns=lambda name: name.replace("_", " ").title()).to_csv(
+        hotline.folder / "check.csv", index=False
+    )
+    assert len(read_corpus(hotline.folder).checks.reached_rows) == 40
+
+
 def test_checks_add_up_until_a_fresh_one_is_worse(hotline):
     hotline.trained(first := hotline.drawn(100))
     second = hotline.drawn(100)

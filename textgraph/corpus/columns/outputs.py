@@ -37,7 +37,7 @@ class OutputColumns:
     """The columns of a header that textgraph wrote, or that are there for a person to type in."""
 
     def __init__(self, header: Sequence[str]) -> None:
-        self._header = header
+        self.header = header = _as_written(header)
         self.kind, first = _kind(header)
         is_ours = self.kind != TableKind.EXPORT
         self.predicted = [at for at, name in enumerate(header) if is_ours and _PREDICTED(name)]
@@ -49,7 +49,7 @@ class OutputColumns:
 
     @property
     def is_check(self) -> bool:
-        return self.kind == TableKind.FORM and CHECK_DRAW in self._header
+        return self.kind == TableKind.FORM and CHECK_DRAW in self.header
 
     @property
     def can_hold_typing(self) -> bool:
@@ -73,7 +73,14 @@ class OutputColumns:
 
     def overtyped(self, row: Sequence[str]) -> dict[str, str]:
         """The cells that are no longer as we wrote them, by column."""
-        return {self._header[at]: row[at] for at, check in self._checks.items() if check_code(row[at]) != row[check]}
+        return {self.header[at]: row[at] for at, check in self._checks.items() if check_code(row[at]) != row[check]}
+
+
+def _as_written(header: Sequence[str]) -> Sequence[str]:
+    """A check's sheet is still one if its header's case or spacing has been changed."""
+    ours = {fold(name): name for name in (*_CORPUS_COLUMNS, ROW_KEY, CHECK_DRAW)}
+    restored = [ours.get(fold(name), name) for name in header]
+    return restored if CHECK_DRAW in restored else header
 
 
 def _kind(header: Sequence[str]) -> tuple[TableKind, int]:

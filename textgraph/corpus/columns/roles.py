@@ -26,9 +26,10 @@ class ColumnRoles:
         self.label = self._require(required.label, "--label-column")
         ids = self._require(() if required.id is None else (required.id,), "--id-column")
         if self.output.kind >= TableKind.FORM:
-            self.text, ids = self.text or [sheet.header.index("text")], ids or [sheet.header.index("id")]
+            position_of = self.output.header.index
+            self.text, ids = self.text or [position_of("text")], ids or [position_of("id")]
             if self.output.kind == TableKind.FORM:  # a listing's labels are only a copy of the corpus's
-                self.label = self.label or [sheet.header.index("label")]
+                self.label = self.label or [position_of("label")]
             self.id: int | None = ids[0]
             return
 
