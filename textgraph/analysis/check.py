@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from textgraph.analysis.discover.dates import find_dates
+from textgraph.core.checks import MISSING
 from textgraph.pipeline.build import Build
 
 _LATEST_DAYS = 30
@@ -33,7 +34,7 @@ class Draw:
 def draw_check(build: Build, count: int, seed: int) -> Draw:
     """Draw from the rows that no person has labelled and no earlier check has drawn: the latest, if they have dates."""
     is_open = ~build.labels.by_people & np.array([bool(text.strip()) for text in build.texts])
-    is_open[build.checks.rows[build.checks.rows >= 0]] = False
+    is_open[build.checks.rows[build.checks.rows != MISSING]] = False
     pool, since = _latest(np.flatnonzero(is_open), build, count)
     check_round = int(build.checks.rounds.max(initial=0)) + 1
     return Draw(np.random.default_rng([seed, check_round]).permutation(pool)[:count], check_round, len(pool), since)

@@ -90,10 +90,7 @@ class Build:
     @cached_property
     def rows_by_key(self) -> dict[str, list[int]]:
         """Copies of a text that have no id share a key."""
-        rows: dict[str, list[int]] = {}
-        for row, key in enumerate(self.keys):
-            rows.setdefault(key, []).append(row)
-        return rows
+        return _rows_by_name(self.keys)
 
     def row_named(self, name: str) -> int:
         """The row that has this key, or the only one that has this id."""
@@ -106,10 +103,14 @@ class Build:
 
     @cached_property
     def _rows_by_id(self) -> dict[str, list[int]]:
-        rows: dict[str, list[int]] = {}
-        for row, identifier in enumerate(self.ids):
-            rows.setdefault(identifier, []).append(row)
-        return rows
+        return _rows_by_name(self.ids)
+
+
+def _rows_by_name(names: list[str]) -> dict[str, list[int]]:
+    rows: dict[str, list[int]] = {}
+    for row, name in enumerate(names):
+        rows.setdefault(name, []).append(row)
+    return rows
 
 
 @dataclass(frozen=True)

@@ -100,9 +100,10 @@ class _Measurer:
         deepest = next((at for at, level in enumerate(scored) if len(self._outcomes(level).right) >= FEWEST_CHECKS), 0)
         result = self._compare_rounds(scored[deepest])
         is_left, policies = np.ones(len(self._rows), bool), list[ReviewPolicy]()
+        weight = self._arrival_weight()
         for level, under in zip(scored, unders, strict=True):
             # Each level keeps the promise on the rows that the deeper ones have left.
-            arrivals = Arrivals(level.signals, self._arrival_weight() * is_left)
+            arrivals = Arrivals(level.signals, weight * is_left)
             policy = fit_policy(self._base, self._outcomes(level), arrivals, self._caution)
             if len(policies) == deepest:
                 result = self._describe(result, policy, level, arrivals)
