@@ -13,6 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MultiLabelBinarizer
 
+from tests.toy_corpora import topical
 from textgraph import TextGraphClassifier, TextGraphError
 
 NEW = ["SQL query optimisation", "packet routing", "image segmentation", "??"]
@@ -156,3 +157,11 @@ def test_its_results_make_a_data_frame(fitted):
     frame = pd.DataFrame(fitted.classify(NEW))
     assert list(frame) == ["predicted", "confidence", "review", "keywords"]
     assert frame.predicted.tolist() == ["databases", "networking", "vision", ""]
+
+
+def test_a_one_column_y_is_labels_and_transform_names_its_columns():
+    frame = pd.DataFrame({"text": topical(np.arange(40) % 2), "label": [0, 1] * 20})
+    estimator = TextGraphClassifier("fast").fit(frame.text, frame[["label"]])
+    assert estimator.predict(frame.text).tolist() == frame.label.tolist()
+    table = estimator.set_output(transform="pandas").transform(frame.text)
+    assert list(table.columns[-2:]) == ["probability_0", "probability_1"] and "topics_0" in table

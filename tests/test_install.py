@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.toy_corpora import read_table
+from textgraph.core.errors import describe
 
 CHECKOUT = Path(__file__).parent.parent
 
@@ -45,3 +46,8 @@ def test_kernels_run_with_nowhere_to_cache_them(cli, installed, tmp_path):
     home = dict.fromkeys(["HOME", "XDG_CACHE_HOME"], str(tmp_path / "file")) | {"PYTHONPATH": str(installed)}
     printed = cli("keywords", CHECKOUT / "new_topics.csv", cwd=tmp_path, env=os.environ | home).stdout
     assert "口罩" in read_table(printed)[2]["keywords"]
+
+
+def test_a_missing_windows_runtime_is_explained():
+    assert "vc_redist" in describe(ImportError("DLL load failed while importing _typeconv: 找不到指定的模块。"))
+    assert "vc_redist" in describe(OSError('[WinError 126] Error loading "c10.dll" or one of its dependencies.'))

@@ -9,6 +9,7 @@ from fastapi.testclient import TestClient
 
 from tests.toy_corpora import topical
 from textgraph import Project, TextGraphClassifier, TextGraphError
+from textgraph.web.served import Served
 from textgraph.web.server import create_app
 
 CLASSES = np.arange(600) % 3
@@ -52,7 +53,7 @@ def test_values_that_do_not_fit_are_refused(project, values, reason):
 
 
 def test_the_server_gives_what_a_table_gets(project):
-    expected, client = project.classify(NEW[:20]), TestClient(create_app(project, 10**6, 100, None))
+    expected, client = project.classify(NEW[:20]), TestClient(create_app(Served(project), 10**6, 100, None))
     query = {"texts": list(expected.text), "values": {"sender": list(expected.sender)}}
     results = client.post("/classify", json=query).json()["results"]
     assert [row["confidence"] for row in results] == pytest.approx(list(expected.confidence))

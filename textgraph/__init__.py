@@ -1,5 +1,7 @@
 """Classify texts with graph attention networks."""
 
+import os
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +10,9 @@ from textgraph.core.errors import TextGraphError
 if TYPE_CHECKING:
     from textgraph.estimator import TextGraphClassifier
     from textgraph.project import Project
+
+if sys.platform == "win32":
+    os.add_dll_directory(sys.prefix)  # msvc-runtime puts MSVCP140.dll there, which numba and torch need and lack
 
 __version__ = "0.1.0"
 __all__ = ["Project", "TextGraphClassifier", "TextGraphError"]

@@ -24,6 +24,9 @@ class ColumnOptions(TypedDict, total=False):
     label_column: str | Sequence[str] | None
     link_column: str | Sequence[str] | None  # for `build`; a model remembers them
     id_column: str | None
+    date_column: str | None
+    vote_column: str | Sequence[str] | None
+    header_rows: int | None
     sheet: str | None
     encoding: str | None
 
@@ -31,11 +34,23 @@ class ColumnOptions(TypedDict, total=False):
 def as_columns(options: ColumnOptions) -> Columns:
     for name in options.keys() - ColumnOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {name!r}")
-    text, label, links = (
-        (names,) if isinstance(names, str) else tuple(names or ())
-        for names in (options.get("text_column"), options.get("label_column"), options.get("link_column"))
+    lists = map(options.get, ("text_column", "label_column", "link_column", "vote_column"))
+    text, label, links, votes = (_as_names(names) for names in lists)
+    return Columns(
+        text,
+        label,
+        options.get("id_column"),
+        options.get("sheet"),
+        options.get("encoding"),
+        links,
+        date=options.get("date_column"),
+        votes=votes,
+        header_rows=options.get("header_rows"),
     )
-    return Columns(text, label, options.get("id_column"), options.get("sheet"), options.get("encoding"), links)
+
+
+def _as_names(names: Any) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names or ())
 
 
 def as_run(seed: int, device: str, progress: Progress) -> Run:
@@ -81,6 +96,8 @@ def as_labels(values: Any, length: int, classes: Sequence[str] = ()) -> tuple[li
     A row is a cell as a table would have it, or a list of labels. The classes of a 0/1 matrix are its columns'
     names, or else `classes`, or else numbers.
     """
+    if getattr(values, "ndim", 1) == 2 and values.shape[1] == 1:  # as from frame[["label"]]
+        values = (values.toarray() if hasattr(values, "toarray") else np.asarray(values, object))[:, 0]
     if getattr(values, "ndim", 1) == 2:
         matrix = values.toarray() if hasattr(values, "toarray") else np.asarray(values)
         if not np.isin(matrix, (0, 1)).all():

@@ -90,8 +90,15 @@ class TextGraphClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
     def transform(self, X: Any, *, links: Any = None, values: Any = None) -> np.ndarray:
         """A dense vector for each text: those that the model reads, side by side, and its class probabilities."""
         model, texts = self._project().model, as_texts(X)
-        parts = [model.vectors(texts[rows], self.device) for rows in spans(len(texts), BATCH_ROWS)]
-        return np.hstack([np.vstack(parts), self.predict_proba(texts, links=links, values=values)], dtype=np.float32)
+        parts = [model.dense_features(texts[rows], self.device) for rows in spans(len(texts), BATCH_ROWS)]
+        dense = [np.vstack([part[source] for part in parts]) for source in parts[0]]
+        return np.hstack([*dense, self.predict_proba(texts, links=links, values=values)], dtype=np.float32)
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """The names of `transform`'s columns, such as `topics_0` and `probability_Noise`."""
+        widths = {name: rows.shape[1] for name, rows in self._project().model.dense_features([""], self.device).items()}
+        dense = [f"{source}_{at}" for source, width in widths.items() for at in range(width)]
+        return np.array([*dense, *(f"probability_{name}" for name in self.classes_)], object)
 
     def predict_proba(self, X: Any, *, links: Any = None, values: Any = None) -> np.ndarray:
         """Texts x `classes_`. Rows sum to 1, unless a text may have several labels."""

@@ -313,7 +313,9 @@ class Project(Workspace):
         @cache
         def found() -> "Discovery":
             self.run.progress("Finding groups", 0)
-            return discover(built.analysis, built.texts, level, self.run.seed, classes, built.other_columns, uncovered)
+            return discover(
+                built.analysis, built.texts, level, self.run.seed, classes, uncovered, built.dates, built.votes
+            )
 
         def every_row() -> tuple[Sequence[int], list[Any], str]:
             ranks, names = found().cells()

@@ -15,7 +15,7 @@ from textgraph.corpus import Form, excerpt
 from textgraph.corpus.writing.base import Part
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.model import Model
-from textgraph.storage import files
+from textgraph.storage import sealing
 from textgraph.storage.workdir import PREVIOUS, Workdir
 from textgraph.tables import STANDARD_OUTPUT, Place, as_frame, corpus_cells, corpus_header, write_table
 
@@ -63,12 +63,25 @@ class Workspace:
             self._tell(
                 f"Note: {model.name} was trained on an earlier build, and uses that one. Train again to use this one."
             )
+        if model.seal and model.shared_values:
+            self._tell(f"Note: the link columns are not used. {model.key_advice}")
         return model
+
+    def model_file(self) -> Path | None:
+        """The file that `model` would be opened from now, if there is one."""
+        with suppress(TextGraphError):
+            return self.folder.find_model(self._choice) if self.folder else Path(self._choice) if self._choice else None
+        return None
+
+    def reopened(self) -> Self:
+        """The same project, with its build and model still to be read from their files."""
+        workdir, run = self.folder.path if self.folder else None, self.run
+        return type(self)(workdir, self._choice, seed=run.seed, device=run.device, scheduler=self.scheduler)
 
     def save(self, path: Place) -> None:
         """Write the model alone to a .safetensors file, or a work folder, which has the corpus's texts too."""
         if Path(path).suffix == ".safetensors":
-            files.save(self.model, Path(path))
+            sealing.save_model(self.model, Path(path))
             return
         folder = Workdir(Path(path))
         if built := self._own_build():
@@ -107,7 +120,7 @@ class Workspace:
             return self._previous
         if choice in (None, PREVIOUS):
             raise TextGraphError(f"There is no {choice or 'trained'} model here. Call `train` first.")
-        return files.load(Path(str(choice)), Model)
+        return sealing.load_model(Path(str(choice)))
 
     def _tell(self, *lines: str) -> None:
         if self.note:

@@ -11,10 +11,9 @@ from sklearn.metrics import adjusted_mutual_info_score
 from tests.toy_corpora import built, topical
 from textgraph.analysis.discover import LEVELS, discover
 from textgraph.analysis.discover.clusters import Clusters, membership
-from textgraph.analysis.discover.dates import find_dates
 from textgraph.analysis.discover.louvain import louvain
 from textgraph.analysis.discover.signals import rising, short_of_labels
-from textgraph.analysis.discover.votes import find_votes
+from textgraph.core.dates import Dates
 from textgraph.core.errors import TextGraphError
 
 CHINESE = {
@@ -117,12 +116,9 @@ def test_an_unknown_level_is_refused(three_topics):
 def test_votes_dates_and_classes_describe_and_rank_the_groups(three_topics):
     analysis, texts, classes = three_topics
     days = [date(2024, 1, 1) + timedelta(360 if number == 2 else row * 7 % 365) for row, number in enumerate(classes)]
-    columns = {
-        "留言时间": [f"{day:%Y/%m/%d} 9:30" for day in days],
-        "点赞数": ["1k" * (n == 2) for n in classes.tolist()],
-    }
+    dates = Dates("留言时间", np.array(days, "datetime64[D]").view(np.int64), [])
     labels = [[("甲",), ("乙", "甲"), ()][number] for number in classes]
-    found = discover(analysis, texts, "themes", classes=labels, other_columns=columns)
+    found = discover(analysis, texts, "themes", classes=labels, dates=dates, votes={"点赞数": 1000 * (classes == 2)})
     facts = [(group.count, group.votes["点赞数"], group.rising, group.uncovered) for group in found.groups]
     assert facts == [(40, 40_000, True, True), (120, 0, False, False), (80, 0, False, False)]
     assert found.groups[2].classes == {"甲": 80, "乙": 80}
@@ -189,60 +185,3 @@ def test_only_a_recent_burst_of_different_texts_rises(days, repeated, expected):
     assert rising(groups, days, np.arange(740).clip(max=730 if repeated else None)).tolist() == [expected]
     if expected:
         assert fisher_exact([[10, 0], [20, 710]], "greater").pvalue < 0.001
-
-
-def read(cells, name="date"):
-    found = find_dates({name: cells})
-    return found and found.days.astype(str).tolist()
-
-
-def test_dates_in_mixed_forms():
-    cells = [
-        *[
-            "2019/2/28 11:25:05",
-            "2019-02-28T23:10:00+08:00",
-            "2019.2.28",
-            "２０１９年２月２８日 下午3点",
-            "19年2月28号",
-        ],
-        *["20190228", "20190228112505", "43524", "43524.99", "1551355200", "1551355200000", "'2019-02-28"],
-        *["28 Feb 2019", "Thursday, February 28th, 2019", "28-Feb-19", "Thu Feb 28 11:25:05 +0000 2019", "28.02.2019"],
-    ]
-    assert read(cells) == ["2019-02-28"] * len(cells)
-
-
-@pytest.mark.parametrize("form", ["%d/%m/%Y", "%m/%d/%Y %H:%M", "%d-%m-%y", "%m/%d/%y", "%y/%m/%d", "%d %B %Y"])
-def test_a_column_shows_its_own_order(form):
-    days = [date(2023, 6, 1) + timedelta(day) for day in np.random.default_rng(0).integers(0, 500, 80).tolist()]
-    assert read([day.strftime(form) for day in days]) == list(map(str, days))
-
-
-@pytest.mark.parametrize("others", [[], ["25/03/2024", "03/25/2024"]])
-def test_an_unknown_order_is_never_guessed(others):
-    found = find_dates({"date": ["03/04/2024", "05/05/2024", "2024-01-02", "soon", "", *others]})
-    assert found.days.astype(str).tolist() == [
-        "NaT",
-        "2024-05-05",
-        "2024-01-02",
-        "NaT",
-        "NaT",
-        *["2024-03-25"] * len(others),
-    ]
-    assert "2024-03-04 or 2024-04-03" in found.notes[0] and "'soon'" in found.notes[1]
-
-
-def test_the_date_column_is_chosen_by_name_and_content():
-    day = ["2024-01-02"]
-    assert find_dates({"出生日期": day, "答复时间": day, "处理时长": ["3"], "留言时间": day}).column == "留言时间"
-    assert find_dates({"closed_date": day, "when": day}).column == "when"
-    assert find_dates({"candidate_id": ["43524"], "price": ["43524.1234"]}) is None
-    assert find_dates({"createdAt": ["43524"]}).column == "createdAt"
-    assert find_dates({"postcode": ["43524"], "version": ["1.2.10"], "code": ["20190228"], "time": ["9:30"]}) is None
-
-
-def test_votes_are_found_by_name_and_content():
-    counts = ["1,200", "1.5万", "", "３", "n/a"]
-    columns = dict.fromkeys(["点赞数", "反对数", "Up-votes", "like_count", "voter_id", "发票", "age"], counts)
-    found = find_votes(columns | {"支持": ["是", "否", "是", "是", "1"]})
-    assert list(found) == ["点赞数", "反对数", "Up-votes", "like_count"]
-    assert found["点赞数"].tolist() == [1200, 15_000, 0, 3, 0]

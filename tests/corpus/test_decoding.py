@@ -13,6 +13,7 @@ RUSSIAN = "Лифт снова сломан"
         ("cp1252-apostrophe.csv", "It’s broken"),
         ("gbk-valid-stars.csv", "★★★★★好评！！！"),
         ("gbk-euro.csv", "电梯维修费要五十€"),
+        ("gbk-quotes.csv", "“The lamp post keeps flickering under the bridge since last week” — it’s still so"),
         ("big5.csv", "三號樓電梯又壞了，請儘快派人維修"),
     ],
 )
@@ -49,17 +50,30 @@ def test_text_that_was_saved_garbled_is_mentioned(save):
     assert "garbled" in read_corpus(save("a.csv", "text\n" + "It’s".encode().decode("cp1252"))).notes[-1]
 
 
-def test_a_named_encoding_covers_every_file_but_utf8_ones(save, tmp_path):
+def test_a_named_encoding_covers_every_file_that_can_be_in_it(save, tmp_path):
     save("a.csv", f"id,text\nж,{RUSSIAN}\n", "cp1251")
     with pytest.raises(TextGraphError, match="--encoding"):
         read_corpus(tmp_path)
     save("b.txt", RUSSIAN, "cp1251")
-    save("c.csv", f"text\n{RUSSIAN}\n")
+    save("c.csv", f"text\n{RUSSIAN}\n", "utf-8-sig")
     save("links.csv", "source,target\nж,b\n", "cp1251")
     save("stopwords.txt", "снова", "cp1251")
     corpus = read_corpus(tmp_path, Columns(encoding="cp1251"))
     assert (corpus.texts, corpus.stopwords, corpus.links.tolist()) == ([RUSSIAN] * 3, ["снова"], [[1, 0]])
     assert corpus.columns.encoding is None
+
+
+def test_a_named_encoding_wins_over_valid_utf8(save, tmp_path, read_all):
+    path = save("a.csv", "text\n小说\n", "gbk")
+    assert path.read_bytes().decode() != "text\n小说\n"
+    assert read_all(path, columns=Columns(encoding="gbk")) == ["小说"]
+    save("b.csv", "text\n电梯又坏了\n")  # which cannot be GBK
+    assert read_corpus(tmp_path, Columns(encoding="gbk")).texts == ["小说", "电梯又坏了"]
+
+
+def test_a_document_with_a_bad_byte_is_read_with_a_note(inputs):
+    corpus = read_corpus(inputs / "damaged")
+    assert corpus.texts[0].count("\ufffd") == 1 and "0.txt: a damaged character" in corpus.notes[0]
 
 
 @pytest.mark.parametrize("name", ["gkb", "base64", ""])

@@ -129,7 +129,6 @@ def test_bare_sentences_are_one_column(save, read_all):
 @pytest.mark.parametrize(
     ("template", "option", "columns"),
     [
-        ("{text},{label},{code}", "--label-column", Columns(label=("column2",))),
         ("{label},{text},Reply to {text}", "--text-column", Columns(("column2",))),
     ],
 )
@@ -139,6 +138,13 @@ def test_doubt_gives_an_option_that_works(save, template, option, columns):
         read_corpus(path)
     corpus = read_corpus(path, columns)
     assert (corpus.texts, corpus.labels) == (TEXTS, [(label,) for label in LABELS])
+
+
+def test_a_doubt_about_unnamed_labels_stops_nothing(save):
+    path = save("a.csv", lines("{text},{label},kind {code}"))
+    corpus = read_corpus(path)
+    assert not any(corpus.labels) and '--label-column "column2" or --label-column "column3"' in corpus.notes[-1]
+    assert read_corpus(path, Columns(label=("column2",))).labels == [(label,) for label in LABELS]
 
 
 def test_a_columns_place_is_not_remembered(save):

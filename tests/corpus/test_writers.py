@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from contextlib import nullcontext
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -160,3 +161,20 @@ def test_cells_are_quoted_as_the_csv_module_quotes_them(tmp_path, suffix, separa
         quoting = csv.QUOTE_ALL if separator == "\t" and "\t" in "".join(row) else csv.QUOTE_MINIMAL
         csv.writer(expected, delimiter=separator, quoting=quoting).writerow(row)
     assert write(tmp_path / f"out.{suffix}", header, cells).read_bytes().decode("utf-8-sig") == expected.getvalue()
+
+
+def test_an_output_that_excel_holds_is_refused_at_once_or_kept_under_a_new_name(tmp_path, monkeypatch):
+    def locked(*_, **__):
+        raise PermissionError(13, "Permission denied")  # as Windows does
+
+    (path := tmp_path / "out.csv").write_text("old")
+    with pytest.raises(TextGraphError, match=r"saved as .*out \(2\).csv"), open_writer(path, ["text"], []) as writer:
+        writer.write([["new"]], [])
+        monkeypatch.setattr(Path, "replace", locked)
+    assert (path.read_text(), (tmp_path / "out (2).csv").read_text("utf-8-sig").split()) == ("old", ["text", "new"])
+    opening = Path.open
+    monkeypatch.setattr(
+        Path, "open", lambda self, mode="r", **more: (locked if "+" in mode else opening)(self, mode, **more)
+    )
+    with pytest.raises(TextGraphError, match="Close it"), open_writer(path, ["text"], []):
+        pytest.fail("the work began")

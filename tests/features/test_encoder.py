@@ -227,6 +227,15 @@ def test_half_a_download_is_not_used(cli, samples, hub_cache, tmp_path, lost):
     assert result.returncode and "not wholly in the cache" in " ".join(result.stderr.split())
 
 
+def test_a_plain_bert_in_half_precision_is_complete_and_runs_in_full(hub_cache):
+    from transformers import BertForMaskedLM
+
+    shutil.rmtree(snapshot := hub_cache / "snapshots" / ("a" * 40))
+    BertForMaskedLM.from_pretrained(save_bert(snapshot)).half().save_pretrained(snapshot)
+    expected = library.SentenceTransformer(str(snapshot), device="cpu").float().encode(["text"], normalize_embeddings=True)
+    np.testing.assert_allclose(Encoder.find("maker/model").embed(["text"]), expected, atol=1e-5)
+
+
 @pytest.mark.parametrize("name", ["missing", ""])
 def test_a_wrong_folder_is_named(tmp_path, name):
     with pytest.raises(TextGraphError, match=tmp_path.name):

@@ -2,7 +2,9 @@
 
 import os
 import re
+import shutil
 import stat
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,8 +12,11 @@ import pytest
 from safetensors.numpy import load_file
 
 from tests.toy_corpora import topical
-from textgraph import Project
+from textgraph import Project, TextGraphError
+from textgraph.core.identifiers import masked, pseudonym, redacted
 from textgraph.core.recipe import shipped
+from textgraph.pipeline.stages import digests
+from textgraph.text import normalise
 from textgraph.text.spelling import spell
 
 TEXTS = topical(np.arange(60) % 2, words=12)
@@ -86,3 +91,70 @@ def test_the_work_folder_and_its_files_are_their_owners_alone(project, tmp_path)
         project.save(folder)
         assert {mode(file) for file in folder.glob("textgraph-*")} == {0o600}
         assert mode(folder) == (0o755 if others else 0o700)
+
+
+@pytest.mark.parametrize(
+    "number", ["555.867.5309", "138/1234/9999", "138·1234·9999", "+33 6.12.34.56.78", "１３８１２３４９９９９"]
+)
+def test_a_number_is_masked_however_it_is_spaced(number):
+    assert not any(map(str.isdigit, masked(normalise(f"call {number} now")) + redacted(f"电话{number}，谢谢")))
+
+
+def test_dates_and_prices_stay_readable():
+    text = "2019-10-12 11:25 和 2019/10/12 9:30 两次收了1234.56元，见 v1.2.10"
+    assert redacted(text) == text and redacted("Li.Wei@Example.com，88880000") == "***，***"
+
+
+@pytest.mark.parametrize("ids", [CARDS, [f"香港中路{row}号" for row in range(60)]])
+def test_a_models_file_alone_confirms_no_caller_and_no_id(tmp_path, ids):
+    texts = [f"{text} {PHONES[row]}" if row < 5 else text for row, text in enumerate(TEXTS)]
+    table = pd.DataFrame({"id": ids, "text": texts, "label": ["甲", "乙"] * 30, "来电号码": PHONES})
+    project = Project(tmp_path / "work")
+    project.build(table, link_column="来电号码")
+    project.train("fast")
+    file = Path(shutil.copy(project.folder.model_file("fast"), tmp_path))
+    guesses = [*spell([f"来电号码: {phone}" for phone in PHONES]).whole, *digests(texts[:5])]
+    guesses = [guess.tobytes() for guess in guesses] + [pseudonym(name).encode() for name in ids]
+    assert not any(guess in file.read_bytes() for guess in guesses)
+
+    notes, expected = [], project.classify(table).confidence
+    alone = Project(None, file, note=notes.append).classify(table)
+    assert "textgraph-key-" in notes[0] and (alone.predicted == table.label).mean() > 0.9
+    with pytest.raises(TextGraphError, match="needs the model's key"):
+        Project(None, file).predict(TEXTS[:1], links=[ids[:1]])
+    np.testing.assert_array_equal(Project(tmp_path / "work").classify(table).confidence, expected)
+    project.save(saved := tmp_path / "saved.safetensors")  # which puts a key beside it
+    assert Project(None, saved).explain(TEXTS[9], links=ids[:1], values={"来电号码": PHONES[9]}).neighbours
+    np.testing.assert_array_equal(Project(None, saved).classify(table).confidence, expected)
+
+
+def test_an_export_holds_no_description_dictionary_entry_or_column_name(tmp_path):
+    (folder := tmp_path / "corpus").mkdir()
+    table = pd.DataFrame(
+        {"text": "unused", "张主任摘录": [f"{text} 王小明" for text in TEXTS], "label": ["甲", "乙"] * 30}
+    )
+    table.to_csv(folder / "a.csv", index=False)
+    (folder / "classes.csv").write_text("label,description\n甲,问李经理 13912345678\n乙,\n", "utf-8")
+    (folder / "userdict.txt").write_text("王小明", "utf-8")
+    project = Project(tmp_path / "work")
+    project.build(folder, text_column="张主任摘录")
+    project.train("fast")
+    assert b"13912345678" not in project.folder.model_file("fast").read_bytes()
+    project.export(small := tmp_path / "small.safetensors")
+    for secret in "张主任", "王小明", "李经理":
+        assert not any(form in small.read_bytes() for form in (secret.encode(), secret.encode("unicode_escape")))
+    assert (Project(None, small).classify(table).predicted == table.label).mean() > 0.9
+
+
+def test_the_summary_and_the_report_hold_no_identifier(tmp_path):
+    project = Project(None)
+    texts = [
+        f"电话{phone} li{row}@postbox.com {text}" for row, (text, phone) in enumerate(zip(TEXTS, PHONES, strict=True))
+    ]
+    texts += [f"阳光小区五号楼电梯坏了，请联系{phone}" for phone in PHONES[:20:2]]
+    project.build(pd.DataFrame({"id": CARDS + PHONES[:20:2], "text": texts, "label": ["甲", "乙"] * 35}))
+    project.train("fast")
+    assert {len(issue.examples) for issue in project.summarise(tmp_path / "summary.html").issues} == {1}
+    project.report(tmp_path / "report.html")
+    for page in tmp_path.glob("*.html"):
+        assert "***" in page.read_text("utf-8") and not re.search("1380013|37020219|postbox", page.read_text("utf-8"))

@@ -55,8 +55,9 @@ def test_only_its_own_page_with_the_token_is_answered(app):
     assert "frame-ancestors 'none'" in page.headers["content-security-policy"] and labels_of(app.folder)["r79"] == ()
 
 
-def test_the_browser_is_given_a_private_file_and_not_the_token(monkeypatch):
+def test_the_browser_is_given_a_private_file_and_not_the_token(monkeypatch, tmp_path):
     opened = []
+    monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setattr("webbrowser.open", opened.append)
     with shown_in_browser("http://127.0.0.1:1/#token=secret"):
         while not opened:
@@ -64,7 +65,18 @@ def test_the_browser_is_given_a_private_file_and_not_the_token(monkeypatch):
         page = Path(opened[0].removeprefix("file://"))
         assert "secret" not in opened[0] and "token=secret" in page.read_text()
         assert page.parent.stat().st_mode & 0o077 == 0
+        assert page.parent.parent == tmp_path and not page.parent.name.startswith(".")  # where a snap can read it
     assert not page.exists()
+
+
+def test_on_windows_the_browser_is_given_the_address_itself(monkeypatch):
+    opened = []
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    monkeypatch.setattr("sys.platform", "win32")
+    with shown_in_browser("http://127.0.0.1:1/#token=secret"):
+        while not opened:
+            time.sleep(0.01)
+    assert opened == ["http://127.0.0.1:1/#token=secret"]
 
 
 def test_uploads_are_bounded_stay_inside_and_replace_nothing(app):

@@ -10,10 +10,18 @@ from textgraph.pages.rendering import catalogue
 PACKAGE = Path(textgraph.__file__).parent
 SHOWN = """corpus web remembering.py features/featuriser.py core/atomic.py core/labels.py models/review.py
 pipeline/build.py pipeline/train.py pipeline/summary.py pipeline/caveats.py
-analysis/labelling.py analysis/suggest.py analysis/discover/dates.py"""
+analysis/labelling.py analysis/suggest.py"""
 SHOWN_METHODS = {"build", "train", "classify"}
 # Word lists, and code that only a terminal or a Python caller reaches.
-UNSEEN_FILES = {"column_names.py", "word_lists.py", "terminal.py", "frame.py", "listening.py", "opening.py"}
+UNSEEN_FILES = {
+    "column_names.py",
+    "word_lists.py",
+    "terminal.py",
+    "frame.py",
+    "listening.py",
+    "opening.py",
+    "served.py",
+}
 UNSEEN_FUNCTIONS = {
     "_describe_sources",
     "describe_build",
@@ -24,7 +32,7 @@ UNSEEN_FUNCTIONS = {
     "as_page",
 }
 UNSEEN = re.compile(
-    r"The DataFrame|The precision must|Bearer|yyyy|jan feb|(day|month|year) first|to fill|预热|# How|.* failed$"
+    r"The DataFrame|The precision must|Bearer|yyyy|jan feb|(day|month|year) first|to fill|预热|# How|\^|.* failed$"
 )
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textgraph.analysis.discover.dates import find_dates
 from textgraph.core.checks import MISSING
+from textgraph.core.dates import DAY
 from textgraph.pipeline.build import Build
 
 _LATEST_DAYS = 30
@@ -41,10 +41,10 @@ def draw_check(build: Build, count: int, seed: int) -> Draw:
 
 
 def _latest(rows: np.ndarray, build: Build, count: int) -> tuple[np.ndarray, str]:
-    dates = find_dates({name: [cells[row] for row in rows] for name, cells in build.other_columns.items()})
-    known = np.sort(dates.days[~np.isnat(dates.days)]) if dates else np.arange(0)
-    if dates is None or len(known) <= max(_LEAST_POOL * count, len(rows) / 2):
+    days = build.dates.days[rows] if build.dates else np.zeros(0, DAY)
+    known = np.sort(days[~np.isnat(days)])
+    if len(known) <= max(_LEAST_POOL * count, len(rows) / 2):
         return rows, ""
     newest = known[-1 - int(_STRAY_DATES * len(known))]
     first = min(newest - (_LATEST_DAYS - 1), known[-_LEAST_POOL * count])
-    return rows[dates.days >= first], str(first)
+    return rows[days >= first], str(first)

@@ -33,7 +33,7 @@ def export(
         raise TextGraphError("--graph is for a .graphml or .gexf file, and --embedding for a .npy file.")
     if suffix not in (*GRAPH_WRITERS, ".npy"):
         raise TextGraphError(f"Cannot tell what to write to {path}. Name a .graphml, .gexf, .npy or .safetensors file.")
-    with replacing(path) as scratch, scratch.open("wb") as file:
+    with replacing(path, is_result=True) as scratch, scratch.open("wb") as file:
         if suffix == ".npy":
             np.save(file, vectors := embeddings(build, embedding), allow_pickle=False)
             return f"Wrote {len(vectors):,} rows of {vectors.shape[1]:,} numbers to {path}, in the corpus's order."

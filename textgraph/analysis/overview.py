@@ -1,21 +1,21 @@
 """A corpus as a manager asks about it: how much of each class, how that changes, and what is hot."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from textgraph.analysis.discover import Discovery, Group
-from textgraph.analysis.discover.dates import find_dates
-from textgraph.analysis.known import trained_on
+from textgraph.analysis.known import opening, trained_on
 from textgraph.analysis.verdicts import Quality, Verdicts
+from textgraph.core.identifiers import redacted
 from textgraph.core.labels import LEVEL, LabelSpace
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.held_out import HeldOut
 from textgraph.pipeline.model import Model
 
-_HOT_ISSUES = 10
+_HOT_ISSUES, _EXAMPLE_CHARS = 10, 70
 _WINDOW_DAYS = 30, 7  # the longest that the dates span twice over
 _STRAY_DATES = 0.005  # this share at each end does not stretch the time axis
 _PERIODS = (("day", 45), ("week", 200), ("month", 2_200), ("year", np.inf))  # and the most days that each suits
@@ -90,15 +90,23 @@ def overview(build: Build, model: Model | None, incidents: Discovery) -> Overvie
     if model and model.record.check.rows:
         _estimate_sizes(volumes, model, under, int((~labelled).sum()))
     return Overview(
-        name=Path(build.origin).name,
+        name=redacted(Path(build.origin).name),
         rows=len(labelled),
         labelled=int(labelled.sum()),
         unsorted=int((members.sum(0) == 0).sum()),
         classes=sorted((volume for volume in volumes if volume.total), key=lambda volume: -volume.total),
         timeline=timeline,
-        issues=incidents.groups[:_HOT_ISSUES],
+        issues=[_for_sharing(group, build) for group in incidents.groups[:_HOT_ISSUES]],
         quality=Quality.of(model) if model else None,
     )
+
+
+def _for_sharing(group: Group, build: Build) -> Group:
+    """A summary is passed round, so it holds only the one example that it shows, with no phone or ID numbers."""
+    example = opening(redacted(build.texts[group.example_rows[0]]), _EXAMPLE_CHARS)
+    name = example if group.name == group.examples[0] else redacted(group.name)
+    leading = dict(list(group.classes.items())[:1])
+    return replace(group, name=name, examples=[example], example_rows=group.example_rows[:1], classes=leading)
 
 
 def _estimate_sizes(volumes: list[Volume], model: Model, under: csr_array, predicted: int) -> None:
@@ -121,8 +129,8 @@ def _top_classes(space: LabelSpace) -> tuple[list[str], csr_array]:
 
 def _timeline(build: Build) -> tuple[Timeline | None, csr_array, np.ndarray]:
     """With it come rows x periods, and rows x the latest window and the one before."""
-    rows, dates = len(build.ids), find_dates(build.other_columns)
-    if dates is None or np.isnat(dates.days).all():
+    rows, dates = len(build.ids), build.dates
+    if dates is None:
         return None, csr_array((rows, 0), dtype=np.int32), np.zeros((rows, 2), bool)
     days, known = dates.days, np.sort(dates.days[~np.isnat(dates.days)])
     stray = int(_STRAY_DATES * len(known))
@@ -130,17 +138,18 @@ def _timeline(build: Build) -> tuple[Timeline | None, csr_array, np.ndarray]:
     known = known[(known >= known[stray] - slack) & (known <= known[-1 - stray] + slack)]
     first, last = known[0], known[-1]
     span = int((last - first).astype(int)) + 1
-    period = next(name for name, most in _PERIODS if span <= most)
+    period = next(name for name, most in _PERIODS[2 * dates.are_months :] if span <= most)
     kept = np.flatnonzero((days >= first) & (days <= last))
     starts = np.unique(_start_of(np.arange(first, last + 1), period))
     periods = _indicator(kept, np.searchsorted(starts, _start_of(days[kept], period)), (rows, len(starts)))
-    window = next((length for length in _WINDOW_DAYS if span >= 2 * length), None)
+    window = next((length for length in _WINDOW_DAYS if span >= 2 * length and not dates.are_months), None)
     windows = np.zeros((rows, 2), bool)
     if window:
         windows[kept] = ((last - days[kept]).astype(int) // window)[:, None] == [0, 1]
     totals, labels = periods.sum(0).tolist(), starts.astype(str).tolist()
+    since, until = dates.written(known[[0, -1]])
     timeline = Timeline(
-        dates.column, period, labels, totals, str(first), str(last), rows - len(kept), window, windows.sum(0).tolist()
+        dates.column, period, labels, totals, since, until, rows - len(kept), window, windows.sum(0).tolist()
     )
     return timeline, periods, windows
 

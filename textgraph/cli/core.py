@@ -23,7 +23,10 @@ def build(
         Option(metavar="NAME", help="Relate rows that share a value here, such as an author; repeatable."),
     ] = None,
     id_column: o.IdColumn = None,
+    date_column: Annotated[str | None, Option(metavar="NAME", help="When each text was written.")] = None,
+    vote_column: Annotated[list[str] | None, Option(metavar="NAME", help="Counts of votes; repeatable.")] = None,
     sheet: o.Sheet = None,
+    header_rows: o.HeaderRows = None,
     encoding: o.Encoding = None,
     forget: Annotated[bool, Option("--forget", help="Drop the choices that the folder remembers.")] = False,
     seed: o.Seed = 0,
@@ -33,9 +36,10 @@ def build(
     """Turn a corpus into tokens, features and graphs. It needs no labels.
 
     A folder remembers your columns, sheets, encodings and encoder, in its textgraph.toml.
+    An empty name, as in --label-column=, says that there is no such column.
     """
-    columns = o.columns(text_column, label_column, id_column, sheet, encoding)
-    columns["link_column"] = link_column
+    columns = o.columns(text_column, label_column, id_column, sheet, encoding, header_rows)
+    columns.update({"link_column": link_column, "date_column": date_column, "vote_column": vote_column})
     with o.project(workdir, tell=say, seed=seed, device=device, scheduler=scheduler) as project:
         summary = project.build(
             corpus, encoder=encoder, tokenizer=tokenizer.value, ltp_model=ltp_model, forget=forget, **columns
@@ -70,12 +74,13 @@ def classify(
     text_column: o.TextColumn = None,
     id_column: o.IdColumn = None,
     sheet: o.Sheet = None,
+    header_rows: o.HeaderRows = None,
     encoding: o.Encoding = None,
     device: o.Device = o.Devices.auto,
     scheduler: o.Scheduler = None,
 ) -> None:
     """Return each row with its label, a confidence, a reason to review it, and its keywords."""
-    columns = o.columns(text_column, None, id_column, sheet, encoding)
+    columns = o.columns(text_column, None, id_column, sheet, encoding, header_rows)
     with o.project(workdir, model, device=device, scheduler=scheduler) as project:
         project.classify(file, output=output, links=links, top_k=top_k, **columns)
 
@@ -88,9 +93,10 @@ def keywords(
     ltp_model: o.LtpModel = None,
     text_column: o.TextColumn = None,
     sheet: o.Sheet = None,
+    header_rows: o.HeaderRows = None,
     encoding: o.Encoding = None,
 ) -> None:
     """Return each row with its key phrases. It needs no work folder."""
-    columns = o.columns(text_column, None, None, sheet, encoding)
+    columns = o.columns(text_column, None, None, sheet, encoding, header_rows)
     with o.project(o.WORKDIR) as project:
         project.keywords(file, output=output, top=top, tokenizer=tokenizer.value, ltp_model=ltp_model, **columns)

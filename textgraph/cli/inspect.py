@@ -67,6 +67,7 @@ def evaluate(
     label_column: o.LabelColumn = None,
     id_column: o.IdColumn = None,
     sheet: o.Sheet = None,
+    header_rows: o.HeaderRows = None,
     encoding: o.Encoding = None,
     device: o.Device = o.Devices.auto,
     scheduler: o.Scheduler = None,
@@ -75,7 +76,7 @@ def evaluate(
     """Score a model on labelled texts: accuracy, and each class's precision, recall and F1."""
     from textgraph.analysis.evaluate import describe_evaluation
 
-    columns = o.columns(text_column, label_column, id_column, sheet, encoding)
+    columns = o.columns(text_column, label_column, id_column, sheet, encoding, header_rows)
     with o.project(workdir, model, device=device, scheduler=scheduler) as project:
         found = project.evaluate(file, against=against, output=output, links=links, **columns)
     say(json.dumps(asdict(found)) if as_json else describe_evaluation(found))

@@ -46,6 +46,9 @@ LabelColumn = Annotated[
 ]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="The text files' encoding, such as gbk or big5.")]
 IdColumn = Annotated[str | None, Option(metavar="NAME", help="The ids' column.")]
+HeaderRows = Annotated[
+    int | None, Option(min=0, metavar="N", help="The rows above the texts, titles included; 0 for no header.")
+]
 Sheet = Annotated[str | None, Option(metavar="NAME", help="The workbook's sheet.")]
 TokenizerName = Annotated[Tokenizers, Option("--tokenizer", help="What cuts Chinese into words.")]
 LtpModel = Annotated[
@@ -65,6 +68,18 @@ def project(
 
 
 def columns(
-    text: list[str] | None, label: list[str] | None, identifier: str | None, sheet: str | None, encoding: str | None
+    text: list[str] | None,
+    label: list[str] | None,
+    identifier: str | None,
+    sheet: str | None,
+    encoding: str | None,
+    header_rows: int | None,
 ) -> "ColumnOptions":
-    return {"text_column": text, "label_column": label, "id_column": identifier, "sheet": sheet, "encoding": encoding}
+    return {
+        "text_column": text,
+        "label_column": label,
+        "id_column": identifier,
+        "sheet": sheet,
+        "encoding": encoding,
+        "header_rows": header_rows,
+    }

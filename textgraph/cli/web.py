@@ -44,13 +44,14 @@ def serve(
 ) -> None:
     """Classify and explain over HTTP."""
     from textgraph.web import listening, server
+    from textgraph.web.served import Served
 
     with o.project(workdir, model, device=device) as project:
-        server.warm(project)
+        served = Served(project)
     _log_errors()
     with listening.listen(host, port) as listener:
         hosts = listening.trusted_hosts(listener.getsockname()[0], host, allow_host or ())
-        api, url = server.create_app(project, max_bytes, max_texts, hosts), listening.url_of(listener)
+        api, url = server.create_app(served, max_bytes, max_texts, hosts), listening.url_of(listener)
         if not listening.is_loopback(listener.getsockname()[0]):
             note("Note: whoever can reach this address can read corpus texts through /explain.")
         note(f"Serving {project.model.name} at {url} (the API is described at {url}/docs). Ctrl+C stops it.")

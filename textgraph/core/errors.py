@@ -1,6 +1,7 @@
 """The one error that users see."""
 
 import importlib
+import re
 from types import ModuleType
 
 
@@ -25,6 +26,11 @@ def describe(error: Exception) -> str:
         return str(error)
     if isinstance(error, MemoryError):
         return "There is not enough memory for this. Earlier results are intact."
+    if re.search(r"DLL load failed|\[WinError (?:126|1114)\]", str(error)):
+        return (
+            "Windows could not load a library, probably because Microsoft's Visual C++ runtime is missing. Install it "
+            f"from https://aka.ms/vs/17/release/vc_redist.x64.exe and try again. ({error})"
+        )
     if isinstance(error, OSError):
         return f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}."
     return f"textgraph failed unexpectedly ({type(error).__name__}: {error}). Run it again with --debug for details."

@@ -9,10 +9,13 @@ _SIMPLIFIED = str.maketrans(
     "說義釋舊內標題詳類別簽籤級編號單訴議問評論簡況見饋諮詢稱檔業務聞訊資來點終複復覆處辦預測註識據體節報線戶",
     "说义释旧内标题详类别签签级编号单诉议问评论简况见馈咨询称档业务闻讯资来点终复复复处办预测注识据体节报线户",
 )
-_REMARK = re.compile(r"(?<=.)\(.*\)\s*$")  # 内容(必填)
+_REMARK = re.compile(r"(?<=.)(?:\(.*\)\s*|\.responses)$")  # 内容(必填), and Argilla's label.responses
 _PUNCTUATION = re.compile(r"[\W_]+")
 _NOT_THE_USERS_WORDS = re.compile(
     "答复|回复|处理|办理|预测|备注|reply|answer|response|predicted|suggested|confidence|keywords|remark|^notes?$|^label(text|desc)"
+)
+_BY_A_MACHINE = re.compile(
+    r"预测|推荐|建议|模型|机器|智能|自动|\b(pred|prediction|predicted|suggestions?|suggested|model|auto|ai|llm|gpt)\b"
 )
 # Columns that repeat a few values and are still not what anyone sorts texts into.
 _NOT_CLASSES = re.compile(
@@ -46,12 +49,21 @@ def may_hold_text(name: str) -> bool:
     return not _NOT_THE_USERS_WORDS.search(fold(name))
 
 
+def spaced(name: str) -> str:
+    """For searching: `createdAt` as `created at`, and a Chinese name folded."""
+    return " ".join(_words(name)) or fold(name)
+
+
+def is_by_a_machine(name: str) -> bool:
+    return bool(_BY_A_MACHINE.search(f"{spaced(name)} {fold(name)}"))
+
+
 def may_hold_links(name: str) -> bool:
-    return may_hold_text(name) and not _MEASURES.search(" ".join(_words(name)) or fold(name))
+    return may_hold_text(name) and not _MEASURES.search(spaced(name))
 
 
 def may_hold_classes(name: str) -> bool:
-    return may_hold_text(name) and not _NOT_CLASSES.search(" ".join(_words(name)) or fold(name))
+    return may_hold_text(name) and not _NOT_CLASSES.search(spaced(name))
 
 
 def counts_rows(name: str) -> bool:
@@ -116,6 +128,7 @@ LABEL = Role(
     ),
     "类别 分类 标签 类型 label labels category class",
 )
+VAGUE_LABEL = Role(LABEL.tiers[2:])  # names that other columns have too
 LABEL_NAME = Role(("labeldesc labeldes labelname labeltext",))  # beside a column of codes
 FILE = Role(("file filename path filepath 文件 文件名 文件名称 文件路径 档名 档案名称 文档名",))
 # Not the names in `counts_rows`, whose numbers start again in every monthly export.
@@ -127,9 +140,11 @@ ID = Role(
         *FILE.tiers,
     )
 )
-CLASS_NAME = Role(("label", "class classname categoryname labelname name 类别名称 分类名称 标签名称 类名 名称"))
+CLASS_WORD = Role(("class classname categoryname labelname 类别名称 分类名称 标签名称 类名",))
+CLASS_NAME = Role(("label", *CLASS_WORD.tiers, "name 名称"))
 DESCRIPTION = Role(
-    ("description descriptions definition 描述 说明 定义 释义 含义 解释 类别描述 类别说明 分类描述 分类说明",)
+    ("description descriptions definition 描述 说明 定义 释义 含义 解释 类别描述 类别说明 分类描述 分类说明",),
+    "描述 说明 定义 description definition",
 )
 ALIASES = Role(("aliases alias 别名 旧名 旧称 曾用名 原名 原名称",))
 SOURCE = Role(("source src from sourceid fromid citing 源 来源 起点 源节点 源编号 起点编号",))

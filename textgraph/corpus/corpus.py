@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from textgraph.core.checks import Checks
+from textgraph.core.dates import Dates
 from textgraph.core.errors import TextGraphError
 from textgraph.core.labels import LabelSource, LabelSpace
 from textgraph.corpus import limits
@@ -20,11 +21,12 @@ from textgraph.corpus.columns.text_table import open_table
 from textgraph.corpus.formats import Source
 from textgraph.corpus.formats.file_checks import check_file
 from textgraph.corpus.joining.corrections import NO_TEXT
+from textgraph.corpus.joining.dates_and_votes import dates_of, votes_of
 from textgraph.corpus.joining.folder import WORD_LISTS, Folder, is_lone_document
 from textgraph.corpus.joining.join import Joined, join_folder, join_table
 from textgraph.corpus.joining.texts import SEVERAL_TEXTS
 from textgraph.corpus.lists import word_lists
-from textgraph.corpus.lists.class_list import stray_notes
+from textgraph.corpus.lists.class_list import class_sheets, stray_notes
 from textgraph.corpus.lists.links import read_links
 from textgraph.corpus.notes import LISTED_CASES, Place
 from textgraph.corpus.row_keys import shown_ids
@@ -48,6 +50,8 @@ class Corpus:
     link_values: list[tuple[str, ...]] = field(default_factory=list)  # each row's "column: value"s, if there are any
     label_sources: list[LabelSource] | None = None  # who gave each row's label; by default, an export
     checks: Checks = field(default_factory=Checks)
+    dates: Dates | None = None
+    votes: dict[str, np.ndarray] = field(default_factory=dict)  # each row's count, by column
 
 
 def read_corpus(path: Source, columns: Columns = Columns(), choices: Choices | None = None) -> Corpus:  # noqa: B008
@@ -75,10 +79,15 @@ def read_corpus(path: Source, columns: Columns = Columns(), choices: Choices | N
     others = {name: [cells.get(row, "") for row in kept] for name, cells in index.other_columns.items()}
     chosen = choose_links(joined.columns, columns.links or _remembered_links(choices, others, notes), others)
     labels = _respell([labels for labels, _ in given], joined.classes, notes)
+    dates, votes = dates_of(joined, kept, notes), votes_of(joined, kept, notes)
     notes += [] if chosen.links else likely_link_notes(others)
 
     def word_list(name: str, read: Callable[[Path, str | None], list[Entry]]) -> list[Entry]:
-        files = [(file, folder.encoding) for file in folder.word_lists if file.name.lower() == name] if folder else []
+        files = (
+            [(file, folder.encoding_of(file)) for file in folder.word_lists if file.name.lower() == name]
+            if folder
+            else []
+        )
         return [entry for file, encoding in files for entry in read(file, encoding)]
 
     return Corpus(
@@ -96,6 +105,8 @@ def read_corpus(path: Source, columns: Columns = Columns(), choices: Choices | N
         link_values=link_values(chosen, others, len(kept)),
         label_sources=[source for _, source in given],
         checks=joined.checks.renumbered(np.array(kept)) if len(joined.checks.rows) else joined.checks,
+        dates=dates,
+        votes=votes,
     )
 
 
@@ -105,6 +116,11 @@ def _join_file(path: Path, request: Request) -> Joined:
         raise TextGraphError(
             f"{path} is a single document, but a corpus is a table or a folder. Give the folder that holds it. "
             "If it is a .txt file with one text a line, add a first line that says: text"
+        )
+    if not request.required.names and class_sheets(path, request):
+        raise TextGraphError(
+            f"{path} is a list of classes. Put it in one folder with the texts, and give that folder. "
+            "If it does hold texts, name their column with --text-column."
         )
     joined = join_table(open_table(path, request))
     if beside := [
@@ -147,7 +163,7 @@ def _link_positions(folder: Folder, joined: Joined, kept: list[int]) -> np.ndarr
     positions: dict[int | None, int] = {row: at for at, row in enumerate(kept)} if folder.links else {}
     links: list[list[int]] = []
     for path in folder.links:
-        read = read_links(path, folder.encoding)
+        read = read_links(path, folder.encoding_of(path))
         found = [[row_of(end, Place(str(path), number)) for end in ends] for *ends, number in read]
         if len(read) > 1 and all(None in ends for ends in found):
             raise TextGraphError(f"{path}: no link joins the ids of two texts. The first has {listing(read[0][:2])}.")

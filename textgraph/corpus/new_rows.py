@@ -10,13 +10,12 @@ from textgraph.core.labels import LabelSource
 from textgraph.corpus.choosing import with_options
 from textgraph.corpus.columns.choices import Choices
 from textgraph.corpus.columns.link_columns import link_values, missing_link_notes
-from textgraph.corpus.columns.request import Columns, Request, positions_of
+from textgraph.corpus.columns.request import Columns, Request, has_no_header, positions_of
 from textgraph.corpus.columns.text_table import Batch, TextTable, open_table
 from textgraph.corpus.formats import Source
 from textgraph.corpus.formats.documents import read_document
-from textgraph.corpus.formats.header import MADE_UP_NAME
 from textgraph.corpus.joining.folder import Folder, document_id, is_lone_document
-from textgraph.corpus.joining.join import Joined, join_folder
+from textgraph.corpus.joining.join import Joined, damage_notes, join_folder
 from textgraph.corpus.notes import Place
 from textgraph.corpus.row_keys import excerpt, shown_ids
 
@@ -46,8 +45,7 @@ def open_rows(
     So are those that the `corpus` folder has chosen for its own tables, of which this may be one.
     """
     linked = remembered or Columns()
-    # Places mean nothing in another file.
-    if remembered is None or any(name.rstrip("0123456789") == MADE_UP_NAME for name in remembered.names):
+    if remembered is None or has_no_header(remembered):
         remembered = Columns(links=linked.links)
     request = Request(columns, (remembered,), needs_labels=False)
     if isinstance(path, Path) and path.is_dir():
@@ -76,6 +74,7 @@ def _as_chosen(path: Path, corpus: Path | None, request: Request) -> Request:
 def _document(path: Path, encoding: str | None) -> Joined:
     joined, text = Joined(), read_document(path, encoding)
     joined.order.append(joined.index.add(document_id(path, path.parent), text, Place(str(path))))
+    joined.table_notes += damage_notes(path, text)
     if path.suffix.lower() in (".txt", "") and "\n" in text:
         joined.table_notes.append(f"{path}: read as one text; for one text a line, add a first line that says: text")
     return joined

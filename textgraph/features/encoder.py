@@ -55,7 +55,11 @@ class Encoder:
         with _IN_USE:
             model = _load(self.name, self.revision, self.digest, device)
             place = model.device.type
-            native = torch.cuda.is_bf16_supported() if place == "cuda" else place == "cpu" and _cpu_has_bfloat16()
+            native = (
+                torch.cuda.is_bf16_supported(including_emulation=False)
+                if place == "cuda"
+                else place == "cpu" and _cpu_has_bfloat16()
+            )
             parts = []
             for rows in spans(len(texts), _TEXTS_A_STEP):
                 chunked = [self._chunks(model, normalise(text)) for text in texts[rows]] or [[""]]
@@ -106,7 +110,8 @@ def _load(name: str, revision: str, digest: str, device: str) -> Any:
     if digest and digest != digest_of(folder):
         raise _changed(name)
     model = read_model(str(folder), device=str(choose_device(device)), local_files_only=True)
-    for weights in model.parameters():  # they are mapped from their file, and would change with it
+    # The weights are mapped from their file, and would change with it. In half precision they are slow and inexact.
+    for weights in model.float().parameters():
         weights.data = weights.data.clone()
     if hasattr(model.tokenizer, "no_truncation"):  # a static model's, which may have been saved with a limit
         model.tokenizer.no_truncation()

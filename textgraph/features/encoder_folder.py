@@ -114,10 +114,20 @@ def _cached(name: str, revision: str) -> Path | None:
 
 def _complete(snapshot: Path) -> bool:
     """False after an interrupted download, or one by a library that has no use for modules.json."""
-    has_no_modules = (snapshot.parent.parent / ".no_exist" / snapshot.name / "modules.json").exists()
-    modules = _modules(snapshot) or [snapshot] * has_no_modules
+    modules = _modules(snapshot) or [snapshot] * _is_plain(snapshot)
     return bool(modules and _first_of(_WEIGHTS, modules[0]) and _first_of(_VOCABULARY, modules[0])) and all(
         module.is_dir() or module.name.endswith("Normalize") for module in modules
+    )
+
+
+def _is_plain(snapshot: Path) -> bool:
+    """Whether the hub has no modules.json for it either. A sentence-transformers model has no pretraining head."""
+    heads = " ".join((_json(snapshot / "config.json") or {}).get("architectures") or ())
+    card = snapshot / "README.md"
+    return (
+        (snapshot.parent.parent / ".no_exist" / snapshot.name / "modules.json").exists()
+        or bool(re.search("MaskedLM|PreTraining", heads))
+        or (card.is_file() and b"sentence-transformers" not in card.read_bytes())
     )
 
 

@@ -30,8 +30,9 @@ class SharedValues:
     @classmethod
     def fit(cls, rows: Values) -> tuple["SharedValues", csr_array]:
         """Also return the corpus's own edges. A value that much of the corpus has is a hub, and links nothing."""
-        hashes, counts = np.unique(_hashes(rows), return_counts=True)
-        kept = counts <= largest_sender(len(rows))
+        hashes, firsts, counts = np.unique(_hashes(rows), return_index=True, return_counts=True)
+        order = np.argsort(firsts)  # and not by hash, since a saved model must not show even the hashes' order
+        kept = order[counts[order] <= largest_sender(len(rows))]
         values, idf = WordIndex(hashes[kept]), inverse_frequency(counts[kept], len(rows))
         index = index_of(keys := _weighted(rows, values, idf), _DEPTH)
         return cls(values, idf, index), search(index, keys, _NEIGHBOURS, skip_self=True)

@@ -12,7 +12,9 @@ from scipy.sparse import csr_array
 
 from textgraph import __version__
 from textgraph.core.checks import Checks
+from textgraph.core.dates import Dates
 from textgraph.core.errors import TextGraphError
+from textgraph.core.identifiers import holds_identifier
 from textgraph.core.labels import RowLabels
 from textgraph.core.linalg import unit_rows
 from textgraph.core.run import Run
@@ -30,7 +32,6 @@ from textgraph.pipeline.stages import Featurised, Stages, digests
 from textgraph.pipeline.tokenising import text_batches, tokenise
 from textgraph.pipeline.workers import Workers, open_workers
 from textgraph.text import PUNCTUATION, KeywordExtractor, Tokenizer, Tokens
-from textgraph.text.identifiers import holds_identifier
 from textgraph.text.tokens import word_counts
 
 _UNTAUGHT_EVERY = 8  # one row in this many teaches the topics nothing through its link values
@@ -81,6 +82,8 @@ class Build:
     origin: str = ""  # the corpus's path, which no output may replace
     other_columns: dict[str, list[str]] = field(default_factory=dict)  # the user's, such as dates
     checks: Checks = field(default_factory=Checks)
+    dates: Dates | None = None
+    votes: dict[str, np.ndarray] = field(default_factory=dict)  # each row's count, by column
     stamp: str = field(default_factory=token_hex)  # tells it from other builds; once saved, its file's
 
     @cached_property
@@ -152,6 +155,8 @@ def build(corpus: Corpus, options: BuildOptions, run: Run, earlier: Build | None
         analysis,
         other_columns=corpus.other_columns,
         checks=corpus.checks,
+        dates=corpus.dates,
+        votes=corpus.votes,
     )
 
 

@@ -1,7 +1,6 @@
 """A model small enough to hand over: a linear student of a trained one, with nothing about any row and no rare word."""
 
 from dataclasses import fields, replace
-from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from textgraph.core.jit import spans
 from textgraph.core.nodes import Nodes
 from textgraph.core.run import Run
+from textgraph.corpus.columns.request import Columns, has_no_header, hashed
 from textgraph.features.featuriser import Featuriser
 from textgraph.features.tfidf import Tfidf
 from textgraph.features.words import Vocabulary
@@ -21,9 +21,7 @@ from textgraph.pipeline.model import Model
 from textgraph.pipeline.stages import Stages
 from textgraph.pipeline.tokenising import tokenise
 from textgraph.pipeline.workers import open_workers
-from textgraph.text import KeywordExtractor, Tokenizer, Tokens
-from textgraph.text.tokens import document_counts
-from textgraph.text.userdict import entry_spelling
+from textgraph.text import KeywordExtractor
 from textgraph.text.word_index import WordIndex
 
 _FEWEST_TEXTS = 3  # distinct ones, that must have a term
@@ -38,9 +36,8 @@ def distilled(build: Build, model: Model, run: Run) -> Model:
     analysis = build.analysis
     distinct = [build.texts[row] for row in np.unique(analysis.groups).tolist()]
     with open_workers() as workers:  # the names are learnt again, so that near-repeats of one text make none
-        tokenizer, tokens = tokenise(model.stages.tokenizer, distinct, workers, run.progress)
-        if tokenizer.userdict or tokenizer.stopwords:
-            tokenizer, tokens = tokenise(_without_rare_entries(tokenizer, tokens), distinct, workers, run.progress)
+        plain = replace(model.stages.tokenizer, userdict=[], stopwords=[])  # the user's own lists may name people
+        tokenizer, tokens = tokenise(plain, distinct, workers, run.progress)
     tfidf = _commonest(Tfidf.fit(tokens), max(_MOST_WEIGHTS // len(model.space), _FEWEST_TERMS))
     no_words = Vocabulary(WordIndex(np.zeros(0, np.uint64)), np.zeros(0, np.float32))
     stages = Stages(tokenizer, KeywordExtractor.fit(tokens, _FEWEST_TEXTS), Featuriser(no_words, tfidf))
@@ -65,8 +62,11 @@ def distilled(build: Build, model: Model, run: Run) -> Model:
     emptied: dict[str, Any] = {
         name: value[:0] for name, value in by_row.items() if isinstance(value, np.ndarray | list)
     }
+    space = replace(model.space, descriptions={})
     return replace(
         model,
+        space=space,
+        seal=None,
         stages=stages,
         sources=["tfidf"],
         linkers={},
@@ -76,8 +76,12 @@ def distilled(build: Build, model: Model, run: Run) -> Model:
         scorer=Linear(design.pruned(classes, _KEPT_SHARE * len(model.space)), sharpness=1),
         review=_for_student(model.review, least),
         levels={depth: _for_student(policy, least) for depth, policy in model.levels.items()},
-        columns=replace(model.columns, links=(), link_separators=()),
-        record=replace(model.record, **emptied, labels=model.record.labels.take([]), build_stamp=""),
+        columns=Columns()
+        if has_no_header(model.columns)
+        else replace(model.columns.renamed(hashed), links=(), link_separators=()),
+        record=replace(
+            model.record, **emptied, labels=replace(model.record.labels.take([]), space=space), build_stamp=""
+        ),
         novelty=model.novelty and replace(model.novelty, reader=novelty_reader),
     )
 
@@ -85,16 +89,6 @@ def distilled(build: Build, model: Model, run: Run) -> Model:
 def _for_student(policy: ReviewPolicy, familiarity: float) -> ReviewPolicy:
     """The student reads no links, and knows fewer words."""
     return replace(policy.unlinked or policy, least_familiar=familiarity, unfamiliar=None)
-
-
-def _without_rare_entries(tokenizer: Tokenizer, tokens: Tokens) -> Tokenizer:
-    """The user's own lists are stored as text, and may name people."""
-    common = set(compress(tokens.words, document_counts(tokens, np.ones(len(tokens.ids), bool)) >= _FEWEST_TEXTS))
-    return replace(
-        tokenizer,
-        userdict=[entry for entry in tokenizer.userdict if entry_spelling(entry[0]) in common],
-        stopwords=[word for word in tokenizer.stopwords if entry_spelling(word) in common],
-    )
 
 
 def _commonest(tfidf: Tfidf, most: int) -> Tfidf:

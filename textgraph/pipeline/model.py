@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
+from textgraph.core.identifiers import pseudonym
 from textgraph.core.labels import SEVERAL, LabelSpace, RowLabels
 from textgraph.core.tails import flat_logits
 from textgraph.corpus import Columns
@@ -23,7 +24,6 @@ from textgraph.models.review import ONLY_START, UNCERTAIN, ReviewPolicy, Signals
 from textgraph.models.tree import levels_of
 from textgraph.pipeline.check_result import CheckResult
 from textgraph.pipeline.stages import Featurised, Stages
-from textgraph.text.identifiers import pseudonym
 
 COLUMNS = "predicted", "confidence", "review", "keywords"
 
@@ -82,11 +82,21 @@ class Record:
     familiarity: np.ndarray  # likewise
     check: CheckResult
     check_rows: np.ndarray  # the held-out rows that `check` was measured on
+    personal_rows: np.ndarray  # those whose id or text may hold personal details; see `storage.sealing`
 
     def flatten_tails(self, calibration: Calibration) -> None:
         for name in "logits", "held_out_logits", "baseline_logits":
             flat = flat_logits(getattr(self, name), calibration.multi, calibration.scale, calibration.shift)
             setattr(self, name, flat)
+
+
+@dataclass
+class Seal:
+    """The encrypted part of a model that was opened without its key."""
+
+    key_name: str  # of the key's file
+    nonce: str
+    contents: np.ndarray
 
 
 @dataclass
@@ -108,6 +118,16 @@ class Model:
     novelty: NoveltyDetector | None  # if the corpus had unlabelled rows to learn it from
     label_type: str = "str"  # the form in which a Python caller gave the labels, and gets them back
     label_columns: list[str] = field(default_factory=list)  # if that was a 0/1 matrix
+    seal: Seal | None = None
+
+    @property
+    def key_advice(self) -> str:
+        """What to do about links that a sealed model cannot follow."""
+        return (
+            f"This needs the model's key: copy {self.seal.key_name} from its work folder to beside it."
+            if self.seal
+            else ""
+        )
 
     def with_values(self, links: csr_array | None, values: Values) -> csr_array | None:
         """Add to some texts' links those that their link columns give."""
@@ -166,12 +186,9 @@ class Model:
         """What `classify` adds to the user's rows."""
         return [*COLUMNS, *["safe_label"] * (self.space.depth > 1), *["alternatives"] * bool(top_k)]
 
-    def vectors(self, texts: Sequence[str], device: str = "auto") -> np.ndarray:
-        """The texts' dense feature sources, side by side."""
+    def dense_features(self, texts: Sequence[str], device: str = "auto") -> dict[str, np.ndarray]:
         features = self.stages.featurise(texts, self.sources, device).nodes.features
-        return np.hstack(
-            [np.zeros((len(texts), 0)), *(rows for rows in features.values() if isinstance(rows, np.ndarray))]
-        )
+        return {source: rows for source, rows in features.items() if isinstance(rows, np.ndarray)}
 
     def columns_for(self, predictions: Predictions, top_k: int | None = None) -> dict[str, Any]:
         if not top_k:

@@ -34,7 +34,7 @@ class NewLinks:
                 if end not in new and end not in corpus:
                     raise TextGraphError(
                         f"{path}, row {number}: no new row and no corpus row has the id {end!r}. "
-                        "Correct or remove the link."
+                        + (model.key_advice or "Correct or remove the link.")
                     )
             arrivals = [
                 (to, start)
@@ -63,7 +63,9 @@ def links_by_id(model: Model, links: Sequence[Sequence[str]]) -> csr_array:
     def sender(row_id: str) -> int:
         _check_not_reused(model, row_id)
         if (row := model.position(row_id)) is None:
-            raise TextGraphError(f"No corpus row has the id {row_id!r}. Correct or remove the link.")
+            raise TextGraphError(
+                f"No corpus row has the id {row_id!r}. {model.key_advice or 'Correct or remove the link.'}"
+            )
         return row
 
     return _edges([list(map(sender, some)) for some in links], len(model.record.ids))
@@ -76,6 +78,8 @@ def values_by_column(model: Model, cells: Cells, rows: int) -> Values:
             raise TextGraphError(
                 f"The model has no link column {name!r}. Give --link-column to `build`, and train again."
             )
+    if cells and model.seal:
+        raise TextGraphError(f"The model cannot read link columns. {model.key_advice}")
     return link_values(model.columns, cells, rows)
 
 

@@ -7,12 +7,13 @@ import numpy as np
 
 from textgraph.core.checks import FEWEST_CHECKS
 from textgraph.core.errors import TextGraphError
+from textgraph.core.identifiers import STAND_INS, may_be_personal, pseudonyms, redacted
 from textgraph.core.labels import LEVEL, LabelSpace, lineage
 from textgraph.core.linalg import floats
 from textgraph.core.nodes import Nodes, Supervision
 from textgraph.core.recipe import Recipe, settings
 from textgraph.core.run import Run
-from textgraph.corpus.row_keys import unique_names
+from textgraph.corpus.row_keys import split_key, unique_names
 from textgraph.features import word2vec
 from textgraph.features.featuriser import SOURCES
 from textgraph.features.projection import Projection
@@ -31,7 +32,6 @@ from textgraph.pipeline.model import Model, Record
 from textgraph.pipeline.stages import Stages
 from textgraph.pipeline.summary import describe_unlinked
 from textgraph.text import normalise
-from textgraph.text.identifiers import pseudonyms
 from textgraph.text.spelling import spell
 
 _OTHER_LABELS_WORTH = 100  # in checked rows, when calibrating
@@ -86,10 +86,11 @@ def train(build: Build, recipe: Recipe, run: Run, precision: float = PRECISION) 
     if is_tree:
         calibration.branches = levels_of(space)[0][1]
     measured = _measured(build, prepared, coverage, fitted, calibration, weights, precision)
+    space = replace(space, descriptions={name: redacted(text) for name, text in space.descriptions.items()})
     record = Record(
         ids=unique_names(pseudonyms(build.ids), build.texts),
         digests=build.digests,
-        labels=build.labels,
+        labels=replace(build.labels, space=space),
         logits=fitted.corpus_logits,
         held_out=rows,
         held_out_logits=fitted.held_out_logits,
@@ -105,6 +106,7 @@ def train(build: Build, recipe: Recipe, run: Run, precision: float = PRECISION) 
         familiarity=floats(prepared.familiarity),
         check=measured.check,
         check_rows=measured.check_rows,
+        personal_rows=_personal_rows(build),
     )
     record.flatten_tails(calibration)
     named = {*recipe.graphs, *sources_read(recipe.graphs, recipe.graph)}
@@ -121,10 +123,18 @@ def train(build: Build, recipe: Recipe, run: Run, precision: float = PRECISION) 
         calibration=calibration,
         review=measured.review,
         levels=measured.levels,
-        columns=build.columns,
+        columns=build.columns.renamed(redacted),
         record=record,
         novelty=coverage.detector,
     )
+
+
+def _personal_rows(build: Build) -> np.ndarray:
+    tokens = build.analysis.tokens
+    has_stand_in = np.diff(np.append(0, np.cumsum(tokens.where(STAND_INS.__contains__)))[tokens.offsets]) > 0
+    # An id that we made is a digest of the text, and says no more than the text's own digest does.
+    personal_ids = [may_be_personal(key.id if (key := split_key(name)) else name) for name in build.ids]
+    return np.flatnonzero(has_stand_in | np.array(personal_ids, bool))
 
 
 def _sample_weights(labels: np.ndarray, leaves: np.ndarray, class_prior: np.ndarray | None) -> np.ndarray:

@@ -25,5 +25,5 @@ def summary_page(overview: Overview) -> Page:
 
 
 def _write(page: Page, path: Path) -> None:
-    with replacing(path) as scratch:
+    with replacing(path, is_result=True) as scratch:
         scratch.write_bytes(page.html)

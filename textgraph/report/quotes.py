@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textgraph.core.identifiers import redacted
 from textgraph.pipeline.build import Build
 
 MOST_CHARS = 200
@@ -29,4 +30,5 @@ def quote(build: Build, row: int, given: np.ndarray, predicted: np.ndarray, conf
 
 
 def _shortened(text: str) -> str:
+    text = redacted(text[: 2 * MOST_CHARS])  # first, or the cut could leave most of a number
     return text if len(text) <= MOST_CHARS else text[:MOST_CHARS] + "…"

@@ -33,5 +33,7 @@ def subcorpus(build: Build, rows: np.ndarray) -> Build:
         digests=build.digests[rows],
         analysis=analysis,
         other_columns={},
+        dates=None,
+        votes={},
         checks=build.checks.renumbered(rows),
     )

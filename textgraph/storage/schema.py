@@ -10,7 +10,11 @@ from pkgutil import resolve_name
 from typing import Any
 
 SCHEMA = {
-    "build": ("pipeline.build:Build", "ids texts labels digests synonyms columns analysis origin other_columns checks"),
+    "build": (
+        "pipeline.build:Build",
+        "ids texts labels digests synonyms columns analysis origin other_columns checks dates votes",
+    ),
+    "dates": ("core.dates:Dates", "column day_numbers notes"),
     "checks": ("core.checks:Checks", "rows rounds reached"),
     "analysis": (
         "pipeline.build:Analysis",
@@ -19,13 +23,14 @@ SCHEMA = {
     "model": (
         "pipeline.model:Model",
         "name space stages sources linkers uses_links hubs shared_values scorer calibration review columns record "
-        "label_type label_columns novelty levels",
+        "label_type label_columns novelty levels seal",
     ),
     "record": (
         "pipeline.model:Record",
         "ids digests labels logits held_out held_out_logits baseline_logits weights=sample_weight notes recipe seed "
-        "build=build_stamp novelty familiarity check check_rows",
+        "build=build_stamp novelty familiarity check check_rows personal_rows",
     ),
+    "seal": ("pipeline.model:Seal", "key_name nonce contents"),
     "check-result": (
         "pipeline.check_result:CheckResult",
         "rows skipped accuracy precision_range newest is_worse too_few depth forecast",

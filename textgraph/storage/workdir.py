@@ -10,7 +10,7 @@ from textgraph.core.atomic import replacing, write_error
 from textgraph.core.errors import TextGraphError
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.model import Model
-from textgraph.storage import files
+from textgraph.storage import files, sealing
 
 PREVIOUS = "previous"  # names the model that the last training replaced
 _MODEL_PREFIX, _SUFFIX = "textgraph-model-", ".safetensors"
@@ -47,6 +47,7 @@ class Workdir:
                 self._latest_file,
                 self.previous_file,
                 *map(self.model_file, self.model_names()),
+                *self.path.glob(f"{sealing.KEY_PREFIX}*"),
             )
             if file.is_file()
         ]
@@ -90,22 +91,22 @@ class Workdir:
         self.create()
         with ExitStack() as both_or_neither:
             with suppress(TextGraphError):  # there is none
-                replaced = self._find_model(model.name if model.name in self.model_names() else None)
+                replaced = self.find_model(model.name if model.name in self.model_names() else None)
                 _duplicate(replaced, both_or_neither.enter_context(replacing(self.previous_file, private=True)))
-            files.save(model, self.model_file(model.name))
+            sealing.save_model(model, self.model_file(model.name))
         with replacing(self._latest_file, private=True) as scratch:
             scratch.write_text(model.name, "utf-8")
         return self.model_file(model.name)
 
     def load_model(self, choice: str | None = None) -> Model:
         """Open a model by its name, its recipe's file or its own file. With no choice, open the one trained last."""
-        return files.load(self._find_model(choice), Model)
+        return sealing.load_model(self.find_model(choice), self.path)
 
     def is_current(self, model: Model) -> bool:
         """Whether the model was trained on the build that is here now."""
         return model.record.build_stamp == files.stamp(self.build_file)
 
-    def _find_model(self, choice: str | None) -> Path:
+    def find_model(self, choice: str | None) -> Path:
         names = self.model_names()
         if choice is not None and choice not in names:
             if choice == PREVIOUS:

@@ -1,7 +1,9 @@
 """Classify and explain over HTTP."""
 
+import asyncio
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from threading import Semaphore
@@ -13,12 +15,12 @@ from pydantic import BaseModel, ConfigDict, Field
 from textgraph import __version__
 from textgraph.analysis.explain import Explanation
 from textgraph.core.jit import CORES
-from textgraph.core.run import silent
 from textgraph.corpus.limits import MAX_TEXT_CHARS
 from textgraph.pages import render_page
 from textgraph.project import Project
 from textgraph.web.guard import Guard
 from textgraph.web.replies import Query, as_json, as_page, refuse_clearly
+from textgraph.web.served import Served
 from textgraph.web.worker import Worker
 
 _ASSETS = Path(__file__).parent / "assets"
@@ -62,6 +64,8 @@ class Classified(BaseModel):
 class Health(BaseModel):
     status: str
     model: str
+    stamp: str | None  # the checksum of the model's file
+    saved_at: str | None
     classes: list[str]
     uses_links: bool
     link_columns: list[str]
@@ -85,11 +89,10 @@ class _Answers:
         return asdict(self.project.explain(query.text, links=query.links, values=query.values, top=query.top))
 
 
-def create_app(project: Project, max_bytes: int, max_texts: int, hosts: Collection[str] | None) -> FastAPI:
+def create_app(served: Served, max_bytes: int, max_texts: int, hosts: Collection[str] | None) -> FastAPI:
     """Answer only requests whose Host is one of `hosts`, unless that is None."""
-    model, working = project.model, Semaphore(CORES)  # more at once would only use more memory
-    answers = _Answers(project)
-    aside = Worker(answers)
+    working = Semaphore(CORES)  # more at once would only use more memory
+    aside_for = lru_cache(maxsize=1)(lambda project: Worker(_Answers(project)))
     app = FastAPI(
         title="textgraph", version=__version__, docs_url=None, redoc_url=None, responses={"4XX": {"model": Refusal}}
     )
@@ -97,10 +100,11 @@ def create_app(project: Project, max_bytes: int, max_texts: int, hosts: Collecti
     refuse_clearly(app)
 
     def answer(method: str, query: Query, texts: list[str]) -> Response:
+        current = served.current().project
         if max(map(len, texts), default=0) > _LONG_TEXT_CHARS:
-            return as_json(aside.call(method, query))
+            return as_json(aside_for(current).call(method, query))
         with working:
-            return as_json(getattr(answers, method)(query))
+            return as_json(getattr(_Answers(current), method)(query))
 
     @app.post("/classify", response_model=Classified)
     def classify(query: ClassifyQuery) -> Response:
@@ -117,21 +121,15 @@ def create_app(project: Project, max_bytes: int, max_texts: int, hosts: Collecti
     @app.get("/health", response_model=Health)
     async def health() -> Response:
         """Name the model. It answers even while every worker is busy."""
-        links = {"uses_links": model.uses_links, "link_columns": model.columns.links}
-        return as_json({"status": "ok", "model": model.name, "classes": model.space.names, **links})
+        return as_json((await asyncio.to_thread(served.current) if served.is_outdated() else served.loaded).health())
 
-    def add_page(path: str, script: str, data: object) -> None:
-        page = render_page(_ASSETS / script, [_ASSETS / "serve.css"], data, charts=False, served=True)
-        app.add_route(path, lambda _: as_page(page), include_in_schema=False)
+    def page(script: str, data: object) -> Response:
+        return as_page(render_page(_ASSETS / script, [_ASSETS / "serve.css"], data, charts=False, served=True))
 
-    add_page("/", "try.js", {"model": model.name, "classes": len(model.space)})
-    add_page("/docs", "docs.js", app.openapi())
+    def front_page(_: object) -> Response:
+        model = served.current().project.model
+        return page("try.js", {"model": model.name, "classes": len(model.space)})
+
+    app.add_route("/", front_page, include_in_schema=False)
+    app.add_route("/docs", lambda _: page("docs.js", app.openapi()), include_in_schema=False)
     return app
-
-
-def warm(project: Project) -> None:
-    """Load the dictionaries and compile the kernels, so that no request waits for them."""
-    model = project.model
-    project.note = None  # a remark on one request is of no use in the server's log
-    project.run = replace(project.run, progress=silent)
-    project.explain(" ".join(["预热 warming up", *model.space.names[:5]]), links=model.record.ids[:1])

@@ -7,7 +7,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textgraph.analysis.discover.clusters import membership, products
-from textgraph.analysis.discover.dates import find_dates
 from textgraph.analysis.discover.incidents import find_incidents
 from textgraph.analysis.discover.naming import Namer
 from textgraph.analysis.discover.openings import Openings
@@ -15,7 +14,7 @@ from textgraph.analysis.discover.places import name_shares
 from textgraph.analysis.discover.results import Discovery, Group
 from textgraph.analysis.discover.signals import rising, short_of_labels
 from textgraph.analysis.discover.themes import find_themes
-from textgraph.analysis.discover.votes import find_votes
+from textgraph.core.dates import Dates
 from textgraph.core.errors import TextGraphError
 from textgraph.pipeline.build import Analysis
 
@@ -31,8 +30,9 @@ def discover(
     level: str = "incidents",
     seed: int = 0,
     classes: Sequence[tuple[str, ...]] | None = None,
-    other_columns: Mapping[str, Sequence[str]] | None = None,
     uncovered: np.ndarray | None = None,
+    dates: Dates | None = None,
+    votes: Mapping[str, np.ndarray] | None = None,
 ) -> Discovery:
     """`classes` holds each row's labels, and `uncovered` its chance of belonging to no known class.
 
@@ -55,7 +55,7 @@ def discover(
         clusters = find_themes(tfidf, topics, graph, seed)
     clusters[np.diff(openings.mentions.indptr) == 0] = -1
 
-    dates, votes = find_dates(other_columns or {}), find_votes(other_columns or {})
+    votes = votes or {}
     groups = _ranked(clusters[repeats], sum(votes.values(), np.zeros(len(texts))))
     members, namer = membership(groups), Namer(openings, shares, distinct_texts)
     marks = _uncovered(groups, classes, uncovered)
@@ -64,7 +64,7 @@ def discover(
     for at, typical in enumerate(_most_typical(groups[distinct], tfidf)):
         rows = members.indices[members.indptr[at] : members.indptr[at + 1]]
         examples = _examples(distinct[typical], texts)
-        days = dates.days[rows][~np.isnat(dates.days[rows])].astype(str).tolist() if dates else []
+        days = dates.written(dates.days[rows][~np.isnat(dates.days[rows])]) if dates else []
         labels = Counter(label for row in rows.tolist() for label in classes[row]) if classes else Counter()
         group = Group(
             rank=at + 1,

@@ -16,10 +16,14 @@ TABLE_KEYS = {
     "text_column": "text",
     "label_column": "label",
     "id_column": "id",
+    "date_column": "date",
+    "vote_column": "votes",
+    "header_rows": "header_rows",
     "encoding": "encoding",
 }
 _FOLDER_KEYS = "link_column", "encoder", "encoding", "tables"
-_LISTS = "text_column", "label_column", "link_column"
+_LISTS = "text_column", "label_column", "link_column", "vote_column"
+_TYPES = {"tables": dict, "header_rows": int}  # the rest are strings
 
 
 @dataclass(frozen=True)
@@ -51,20 +55,23 @@ class Choices:
         """
         own = [self.tables[table]] if table in self.tables else []
         others = [_lent(columns) for name, columns in reversed(self.tables.items()) if name != table]
-        encoding = asked.required.encoding or next((columns.encoding for columns in own), None)
-        preferred = (*own, *asked.preferred, *others, Columns(links=self.links))
-        return replace(asked, required=replace(asked.required, encoding=encoding), preferred=preferred)
+        first = own[0] if own else Columns()
+        rows = first.header_rows if asked.required.header_rows is None else asked.required.header_rows
+        required = replace(asked.required, encoding=asked.required.encoding or first.encoding, header_rows=rows)
+        return replace(asked, required=required, preferred=(*own, *asked.preferred, *others, Columns(links=self.links)))
 
 
 def _lent(columns: Columns) -> Columns:
-    """That one table has no labels or no ids says nothing of another."""
-    return replace(columns, label=tuple(filter(None, columns.label)), id=columns.id or None)
+    """That one table lacks a kind of column says nothing of another."""
+    label, votes = (tuple(filter(None, names)) for names in (columns.label, columns.votes))
+    return replace(columns, label=label, id=columns.id or None, date=columns.date or None, votes=votes)
 
 
 def _columns(entry: object) -> Columns:
     values = {TABLE_KEYS[key]: value for key, value in _checked(entry, tuple(TABLE_KEYS)).items()}
-    if values.get("label") == ():
-        values["label"] = (NO_COLUMN,)
+    for role in "label", "votes":
+        if values.get(role) == ():
+            values[role] = (NO_COLUMN,)
     return Columns(**values)
 
 
@@ -77,7 +84,7 @@ def _checked(entry: object, keys: tuple[str, ...]) -> dict[str, Any]:
         if key not in keys:
             raise TextGraphError(f"{key!r} is not one of {listing(keys)}")
         parts = value if key in _LISTS and isinstance(value, list) else [value]
-        if not all(isinstance(part, dict if key == "tables" else str) for part in parts):
+        if not all(isinstance(part, _TYPES.get(key, str)) for part in parts):
             raise TextGraphError(f"{key} cannot be {value!r}")
         checked[key] = tuple(parts) if key in _LISTS else value
     return checked

@@ -8,12 +8,14 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import pairwise
 
-from textgraph.core.labels import label_key
+from textgraph.core.labels import LEVEL, label_key, lineage
 from textgraph.corpus.columns.label_parsing import parse_labels
 
 MIN_EVIDENCE = 0.25  # the share of a mark's cells that must be combinations of labels seen elsewhere
+_MOST_MARKS_IN_A_NAME = 10
 
 _MARK = re.compile(r"\s*([,，、;；\n]|(?<=\S)#(?=\w)|(?<=\S) (?=#\w))\s*")  # not the # of C#
+_PADDLE_LEVEL = re.compile(r"(?<=[^\s#])##(?=[^\s#])")
 _BRACKETED = re.compile(r"\[.*\]|\{.*\}|\(\s*['\"].*\)", re.DOTALL)
 _ITEM = re.compile(r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)\"""")
 _BIT = r"""['"]?([01])(?:\.0*)?['"]?"""
@@ -21,16 +23,27 @@ _VECTOR = re.compile(rf"[\[(]?\s*{_BIT}(?:[\s,;|]+{_BIT})+\s*[\])]?")
 
 
 class LabelCells(dict[str, tuple[str, ...]]):
-    """Maps a cell to its labels. Only a cell that could be read two ways makes it read the whole column."""
+    """Maps a cell to its labels. Only a cell that could be read two ways makes it read the whole column.
 
-    def __init__(self, column: Callable[[], Iterable[str]], note: Callable[[str], None]) -> None:
-        self._column, self._note = column, note
+    The names in `listed`, from the user's list of classes, are never split.
+    """
+
+    def __init__(
+        self, column: Callable[[], Iterable[str]], note: Callable[[str], None], listed: Iterable[str] = ()
+    ) -> None:
+        self._column, self._note, self._listed = column, note, set(map(label_key, listed))
 
     def __missing__(self, cell: str) -> tuple[str, ...]:
         self[cell] = labels = self._read(cell.strip())
         return labels
 
     def _read(self, cell: str) -> tuple[str, ...]:
+        if label_key(cell) in self._listed:
+            return parse_labels(cell)
+        if self._is_paddle(cell):
+            paths = parse_labels(_PADDLE_LEVEL.sub(LEVEL, cell).replace(",", "|"))
+            ancestors = {node for path in paths for node in lineage(path)[:-1]}
+            return tuple(path for path in paths if path not in ancestors)
         if _VECTOR.fullmatch(cell) and self._vector_length:
             if len(bits := re.findall(_BIT, cell)) == self._vector_length:
                 return tuple(str(position) for position, bit in enumerate(bits) if bit == "1")
@@ -42,19 +55,37 @@ class LabelCells(dict[str, tuple[str, ...]]):
             return self._unreadable(cell) if items is None else parse_labels("|".join(items))
         return parse_labels("|".join(map(self._split, parse_labels(cell))))
 
+    def _is_paddle(self, cell: str) -> bool:
+        """PaddleNLP writes a path with each of its ancestors, as a,a##b. But C##Java is two labels, if C# is one."""
+        return bool(_PADDLE_LEVEL.search(cell)) and cell.partition("##")[0] + "#" not in self._cells
+
     def _unreadable(self, cell: str) -> tuple[str, ...]:
         self._note(f"cells such as {cell[:40]!r} name no classes, so their rows are unlabelled")
         return ()
 
     def _split(self, label: str) -> str:
-        if not _MARK.search(label):
+        pieces, matches = self._pieces(label)
+        if not matches:
             return label
-        marks, inside_names = self._separators
-        pieces, result = _MARK.split(label), ""
-        for match, before, after in zip(_MARK.finditer(label), pieces[::2], pieces[2::2], strict=False):
-            separates = match[1] in marks and (label_key(before), label_key(after)) not in inside_names
+        (marks, inside_names), result = self._separators, ""
+        for match, (before, after) in zip(matches, pairwise(pieces), strict=True):
+            keys = label_key(before), label_key(after)
+            separates = self._listed.issuperset(keys) or (match[1] in marks and keys not in inside_names)
             result += before + ("|" if separates else match[0])
         return result + pieces[-1]
+
+    def _pieces(self, label: str) -> tuple[list[str], list[re.Match[str]]]:
+        """A label's parts, and the marks between them. The longest listed name that fits is one part."""
+        pieces, used, start, ahead = [], [], 0, list(_MARK.finditer(label))
+        while ahead:
+            ends = [*(match.start() for match in ahead), len(label)][: _MOST_MARKS_IN_A_NAME + 1 if self._listed else 1]
+            inside = max((at for at, end in enumerate(ends) if label_key(label[start:end]) in self._listed), default=0)
+            if inside == len(ahead):
+                break
+            pieces.append(label[start : ends[inside]])
+            used.append(ahead[inside])
+            start, ahead = ahead[inside].end(), ahead[inside + 1 :]
+        return [*pieces, label[start:]], used
 
     @cached_property
     def _cells(self) -> set[str]:
@@ -76,8 +107,9 @@ class LabelCells(dict[str, tuple[str, ...]]):
     @cached_property
     def _separators(self) -> tuple[set[str], set[tuple[str, str]]]:
         """The marks that separate labels, and the neighbouring parts that are one name all the same."""
-        labels = {label for cell in self._cells if not _BRACKETED.fullmatch(cell) for label in parse_labels(cell)}
-        parts = {label: tuple(filter(None, map(label_key, _MARK.split(label)[::2]))) for label in labels}
+        plain = [cell for cell in self._cells if not (_BRACKETED.fullmatch(cell) or self._is_paddle(cell))]
+        pieces = {label: self._pieces(label) for cell in plain for label in parse_labels(cell)}
+        parts = {label: tuple(filter(None, map(label_key, some))) for label, (some, _) in pieces.items()}
         combinations = set(filter(None, parts.values()))
         uses = Counter(part for some in combinations for part in some)
         pairs = Counter(pair for some in combinations for pair in pairwise(some))
@@ -87,8 +119,8 @@ class LabelCells(dict[str, tuple[str, ...]]):
         evidence = defaultdict(list)
         for label, some in parts.items():
             combined = not sure.isdisjoint(some) and (len(some) == 1 or sum(uses[part] > 1 for part in some) > 1)
-            for mark in set(_MARK.findall(label)):
-                evidence[mark].append(combined)
+            for mark in {match[1] for match in pieces[label][1]}:
+                evidence[mark].append(combined or self._listed.issuperset(some))
         marks = {mark for mark, votes in evidence.items() if sum(votes) >= MIN_EVIDENCE * len(votes)}
         for chosen, outcome in (marks, "separates labels"), (evidence.keys() - marks, "is part of a class's name"):
             if chosen:

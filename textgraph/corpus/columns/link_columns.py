@@ -31,7 +31,7 @@ def choose_links(columns: Columns, wanted: Sequence[str], others: Cells) -> Colu
     for name in wanted:
         if not (found := positions_of(name, header)):
             raise TextGraphError(
-                f"The corpus has no column {name!r} apart from its text, label and id. "
+                f"The tables of texts have no column {name!r} apart from their text, label and id. "
                 + (f"Give --link-column one of {listing(header)}." if header else "Leave out --link-column.")
             )
         links.append(header[found[0]])

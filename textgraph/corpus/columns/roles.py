@@ -1,9 +1,11 @@
-"""Which columns hold the text, the label and the id: as named, by their usual names, or by their contents."""
+"""Which columns hold the text, label, id, date and votes: as named, by their usual names, or by their contents."""
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import column_names
+from textgraph.corpus.columns.dates import likeliest_dates
 from textgraph.corpus.columns.outputs import OutputColumns, TableKind
-from textgraph.corpus.columns.request import NO_COLUMN, Columns, Request, listing, positions_of
+from textgraph.corpus.columns.request import NO_COLUMN, Request, listing, positions_of
+from textgraph.corpus.columns.votes import holds_votes
 from textgraph.corpus.formats.sheet import Sheet
 
 CLEARLY_LONGER = 2.5  # times as long as any other column of texts
@@ -20,11 +22,15 @@ class ColumnRoles:
         self._sheet, self._free = sheet, dict(enumerate(sheet.header))
         self.guessed: list[int] = []  # chosen by their contents
         self.label_rivals: list[int] = []
+        self._is_named_vaguely = False
         self.output = OutputColumns(sheet.header)
         required, preferred = request.required, request.preferred
         self.text = self._require(required.text, "--text-column")
         self.label = self._require(required.label, "--label-column")
         ids = self._require(() if required.id is None else (required.id,), "--id-column")
+        dates = self._require(() if required.date is None else (required.date,), "--date-column")
+        self.votes = self._require(required.votes, "--vote-column")
+        self.date = dates[0] if dates else None
         if self.output.kind >= TableKind.FORM:
             position_of = self.output.header.index
             self.text, ids = self.text or [position_of("text")], ids or [position_of("id")]
@@ -35,8 +41,9 @@ class ColumnRoles:
 
         links = [name for columns in (required, *preferred) for name in columns.links]
         self._take([at for name in links for at in positions_of(name, sheet.header)])
-        first = preferred[0] if preferred else Columns()
-        has_label, has_id = first.label != (NO_COLUMN,), first.id != NO_COLUMN
+        leading = required, *preferred[:1]  # either may say that the table has no such column
+        has_label = all(columns.label != (NO_COLUMN,) for columns in leading)
+        has_id = all(columns.id != NO_COLUMN for columns in leading)
         self.text = self.text or self._prefer([columns.text for columns in preferred])
         self.label = self.label or self._prefer([columns.label for columns in preferred if has_label])
         ids = ids or self._prefer([(columns.id,) for columns in preferred if columns.id and has_id])
@@ -51,12 +58,20 @@ class ColumnRoles:
         self._take(self.output.added)
         may_only_label = not request.needs_text and bool(self.label)
         self.text = self.text or self._guess_text(may_only_label, has_id=bool(ids))
+        if self.text and request.needs_labels:
+            if self.date is None and all(columns.date != NO_COLUMN for columns in leading):
+                dates = self._prefer([(columns.date,) for columns in preferred if columns.date]) or self._guess_date()
+                self.date = dates[0] if dates else None
+            if not self.votes and all(columns.votes != (NO_COLUMN,) for columns in leading):
+                self.votes = self._prefer([columns.votes for columns in preferred]) or self._named_votes()
         if self.text and has_label and not self.label and not self.label_rivals:
-            self.label = self._guess_label(request)
+            self.label = self._guess_label()
+        elif self.label and self._is_named_vaguely:
+            self.label = self._unless_a_fuller_column(request)
 
     def _require(self, wanted: tuple[str, ...], option: str) -> list[int]:
         positions = []
-        for name in dict.fromkeys(wanted):
+        for name in dict.fromkeys(filter(None, wanted)):
             if not (found := positions_of(name, self._sheet.header)):
                 raise TextGraphError(
                     f"{self._sheet.name} has no column {name!r}. Give {option} one of its columns: {self._columns()}."
@@ -90,15 +105,39 @@ class ColumnRoles:
         return titles + bodies
 
     def _named_label(self, request: Request) -> list[int]:
-        found, levels = self._find(column_names.LABEL), column_names.find_levels(self._free_names())
+        names = ["" if column_names.is_by_a_machine(name) else name for name in self._free_names()]
+        found, levels = column_names.LABEL.find(names), column_names.find_levels(names)
+        self._is_named_vaguely = bool(found) and not levels and found == column_names.VAGUE_LABEL.find(names)
         if levels and not positions_of("label", self._free_names()):
             return self._take(levels)
-        if len(found) == 1 and (spelt := self._find(column_names.LABEL_NAME)[:1]):
-            codes, words = (self._sheet.profiles[position] for position in found + spelt)
-            if codes.holds_numbers and list(codes.counts.values()) == list(words.counts.values()):
-                self._take(found)
-                return self._take(spelt)
+        spelt = self._find(column_names.LABEL_NAME)[:1]
+        if len(found) == 1 and spelt and self._are_codes_of(found[0], spelt[0]):
+            self._take(found)
+            return self._take(spelt)
         return self._only_label(found, request.needs_labels)
+
+    def _unless_a_fuller_column(self, request: Request) -> list[int]:
+        """A name such as `Tags` is no proof, if that column is mostly empty beside a full one of classes."""
+        profiles = self._sheet.profiles
+        fuller = [
+            at for at in self._class_columns() if len(profiles[at].cells) > 2 * len(profiles[self.label[0]].cells)
+        ]
+        return self._only_label(fuller + self.label, request.needs_labels)
+
+    def _are_codes_of(self, position: int, other: int) -> bool:
+        codes, words = self._sheet.profiles[position], self._sheet.profiles[other]
+        pair_off = list(codes.counts.values()) == list(words.counts.values())
+        return codes.holds_numbers and not words.holds_numbers and pair_off
+
+    def _guess_date(self) -> list[int]:
+        found = likeliest_dates({at: (name, self._sheet.profiles[at].cells) for at, name in self._free.items()})
+        if len(found) > 1:
+            self._sheet.notes.append(f"no dates read: {self._choice(found, '--date-column')}")
+            return []
+        return self._take(found)
+
+    def _named_votes(self) -> list[int]:
+        return self._take([at for at, name in self._free.items() if holds_votes(name, self._sheet.profiles[at].cells)])
 
     def _text_columns(self) -> list[int]:
         profiles = self._sheet.profiles
@@ -121,23 +160,29 @@ class ColumnRoles:
         self.guessed += found
         return self._take(found)
 
-    def _guess_label(self, request: Request) -> list[int]:
-        free = {
-            p: self._sheet.profiles[p] for p, name in self._free.items() if name and column_names.may_hold_classes(name)
-        }
-        flags = [position for position, profile in free.items() if profile.holds_flags]
-        found = [position for position, profile in free.items() if profile.holds_classes]
+    def _may_hold_classes(self) -> list[int]:
+        return [
+            position
+            for position, name in self._free.items()
+            if name and column_names.may_hold_classes(name) and not column_names.is_by_a_machine(name)
+        ]
+
+    def _class_columns(self) -> list[int]:
+        profiles = self._sheet.profiles
+        found = [position for position in self._may_hold_classes() if profiles[position].holds_classes]
         # A long file that is sorted by class starts with one class.
-        found = [p for p in found if len(free[p].counts) > 1] or (found if self._sheet.goes_on else [])
-        marked = [position for position in flags if free[position].cells]
+        found = [at for at in found if len(profiles[at].counts) > 1] or (found if self._sheet.goes_on else [])
+        return [at for at in found if not any(self._are_codes_of(at, other) for other in found)]
+
+    def _guess_label(self) -> list[int]:
+        """No name says that the table has labels at all, so a doubt here never stops the build."""
+        profiles, found = self._sheet.profiles, self._class_columns()
+        flags = [position for position in self._may_hold_classes() if profiles[position].holds_flags]
+        marked = [position for position in flags if profiles[position].cells]
         if len(marked) > (1 if set(found) <= set(flags) else 2) and set(found) & set(flags):
             found = self._take(marked)
         else:
-            found = self._only_label(found, request.needs_labels and bool(self.guessed))
-        if self.guessed and free and not found and request.needs_labels:
-            self._sheet.notes.append(
-                f"{self._sheet.name}: if it has labels, give --label-column one of {self._columns()}"
-            )
+            found = self._only_label(found, needed=False)
         self.guessed += found
         return found
 

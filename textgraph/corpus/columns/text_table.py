@@ -37,7 +37,7 @@ class Batch:
 
 class TextTable:
     def __init__(self, grid: Grid, request: Request) -> None:
-        self.sheet = sheet = Sheet(grid, request.known_names)
+        self.sheet = sheet = Sheet(grid, request.known_names, request.required.header_rows)
         self.saved_at = 0.0  # in a folder, when its file last changed
         self.name, self.header, self.notes = grid.name, sheet.header, sheet.notes
         if not self.header:
@@ -131,10 +131,12 @@ class TextTable:
     def _describe(self) -> str:
         parts = []
         ids = [] if self.roles.id is None else [self.roles.id]
-        for role, positions in ("text", self.roles.text), ("label", self.roles.label), ("id", ids):
+        extras = ("date", [] if self.roles.date is None else [self.roles.date]), ("votes", self.roles.votes)
+        for role, positions in ("text", self.roles.text), ("label", self.roles.label), ("id", ids), *extras:
             chosen = " + ".join(repr(self.header[position]) for position in positions)
             why = " (by its contents)" if set(positions) & set(self.roles.guessed) else ""
-            parts.append(f"{role} {chosen}{why}" if positions else f"no {role} column")
+            if positions or role not in dict(extras):
+                parts.append(f"{role} {chosen}{why}" if positions else f"no {role} column")
         encoding = self.sheet.grid.encoding
         return ", ".join(parts if encoding in (None, "utf-8") else [*parts, f"read as {encoding}"])
 

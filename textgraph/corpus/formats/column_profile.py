@@ -32,7 +32,7 @@ class ColumnProfile:
 
     @property
     def holds_texts(self) -> bool:
-        wordy = sum(bool(_WORDS.search(cell[:200])) for cell in self.cells)
+        wordy = sum(map(has_words, self.cells))
         least = MAX_NAME_WIDTH if self._repeats_names else MIN_TEXT_WIDTH  # exports repeat their texts too
         return self.width >= least and 2 * wordy >= len(self.cells)
 
@@ -63,6 +63,10 @@ class ColumnProfile:
         return len(self.cells) > 1 and all(map(is_number, self.counts))
 
     @property
+    def holds_dates(self) -> bool:
+        return len(self.cells) > 1 and sum(bool(is_date(cell)) for cell in self.cells) > 0.8 * len(self.cells)
+
+    @property
     def _repeats_names(self) -> bool:
         repeated = sum(count for count in self.counts.values() if count > 1)
         names = sum(width(cell) <= MAX_LABEL_WIDTH and not is_sentence(cell) for cell in self.counts)
@@ -79,6 +83,10 @@ def as_flag(cell: str) -> bool | None:
     with suppress(ValueError):
         return {0.0: False, 1.0: True}.get(float(cell))
     return {"": False, "false": False, "true": True}.get(cell.strip().lower())
+
+
+def has_words(cell: str) -> bool:
+    return bool(_WORDS.search(cell[:200]))
 
 
 def width(cell: str) -> int:

@@ -13,12 +13,14 @@ from textgraph.corpus import limits
 from textgraph.corpus.formats.file_checks import check_file, reading
 
 SAMPLE_BYTES = 2**16
-_LEGACY = ["utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252"]
-_UTF16 = re.compile("\0?(?:[^\0]\0){2}")  # with no mark
-_NOT_UTF8 = re.compile("[\udc80-\udcff]{1,2}")
-_SURELY_UTF8 = re.compile("[\u2000-\u9fff\ufe00-\U0001ffff]|(?<=[a-zA-Z])[À-ÿ]")  # other encodings seldom give these
-# What one encoding looks like when it is read as another.
-GARBLED = re.compile("[À-ÖØ-öø-ÿ][¡-ÿ]{3}|â[€‚]|[ÂÃ][¡-¿]|锟斤拷|\ufffd{2}")
+_ENCODINGS = "ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252"
+_SUPERSETS = {"ascii": "utf-8", "big5hkscs": "cp950"}
+_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+# What each encoding looks like when it is read as Windows-1252.
+_MOJIBAKE = {"gb18030": "[À-ÖØ-öø-ÿ][¡-ÿ]{3}|[¡¨][¡-¿]", "utf-8": "â[€‚]|[ÂÃ][¡-¿]"}
+GARBLED = re.compile("|".join([*_MOJIBAKE.values(), "锟斤拷", "\ufffd{2}"]))
+DAMAGE = "\ufffd"
+_MOST_DAMAGE = 0.05  # of a document's characters. With more, it is probably in another encoding
 
 
 def check_encoding(name: str | None) -> None:
@@ -32,34 +34,34 @@ def encoding_of(path: Path, given: str | None = None) -> str:
     with reading(path), path.open("rb") as file:
         while (sample := file.read(SAMPLE_BYTES)).isascii() and file.peek(1) and file.tell() < limits.MAX_LINE_BYTES:
             pass  # ASCII fits every encoding
-        return encoding_in(sample + file.read(SAMPLE_BYTES) + file.readline(limits.MAX_LINE_BYTES), path, given)
+        sample += file.read(SAMPLE_BYTES) + (rest := file.readline(limits.MAX_LINE_BYTES + 1))
+    limits.check_size(f"A line of {path}", len(rest), limits.MAX_LINE_BYTES, "bytes or more")
+    return encoding_in(sample, path, given)
 
 
 def encoding_in(sample: bytes, path: Path, given: str | None) -> str:
-    """Valid UTF-8 and marked UTF-16 are read as such even if another is `given`, as a folder holds our files too."""
-    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    text = sample.decode(errors="surrogateescape")
-    faults = len(_NOT_UTF8.findall(text))
-    # Damaged UTF-8 is still UTF-8, so that reading it names the fault.
-    if not _UTF16.match(text) and (not faults or (not given and faults <= len(_SURELY_UTF8.findall(text)))):
-        return "utf-8"
-    return given or _legacy_encoding(path, sample)
-
-
-def _legacy_encoding(path: Path, sample: bytes) -> str:
+    """The encoding that a byte-order mark states, or else the `given` one, or else chardet's choice."""
+    if stated := next((name for mark, name in _MARKS.items() if sample.startswith(mark)), given):
+        return stated
     import chardet
 
-    if 0 not in sample:  # ASCII lines would outvote a few in Chinese
-        sample = b"\n".join(line for line in sample.splitlines() if not line.isascii())
-    sample = sample.replace(b"\x80", b"@")  # Windows' euro sign, which would rule out GB18030
-    found = chardet.detect(sample, include_encodings=_LEGACY, compat_names=False, no_match_encoding=None)["encoding"]
-    if found is None or (found == "cp1252" and GARBLED.search(sample.decode(found, "replace"))):
+    guess = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False, no_match_encoding="utf-8")
+    if (found := guess["encoding"]) is None:
         raise TextGraphError(
             f"{path} is not text in UTF-8, UTF-16, GB18030, Big5 or Windows-1252, or is damaged. "
             "Save it as UTF-8, or name its encoding, such as: --encoding gbk"
         )
-    return "cp950" if found == "big5hkscs" else found  # Big5 as Windows writes it
+    if found == "cp1252":  # it fits any bytes, so chardet also says this of damaged text, and of English in GBK
+        text = sample.decode(found, "replace")
+        return next((name for name, look in _MOJIBAKE.items() if re.search(look, text)), found)
+    return _SUPERSETS.get(found, found)
+
+
+def if_it_fits(path: Path, encoding: str | None) -> str | None:
+    """An encoding that was given for a whole folder, unless this file cannot be in it."""
+    with suppress(TextGraphError):
+        return encoding if encoding and DAMAGE not in read_top(path, encoding)[:-1] else None
+    return None
 
 
 @contextmanager
@@ -83,10 +85,20 @@ def read_text(path: Path, encoding: str | None = None, max_bytes: int = limits.M
         return file.read().replace("\r\n", "\n").replace("\r", "\n")
 
 
+def read_past_damage(path: Path, encoding: str | None) -> str:
+    """Like `read_text`, with `DAMAGE` for a few bad bytes. A table can't be read so, since a separator may be lost."""
+    check_file(path, limits.MAX_LINE_BYTES)
+    with suppress(OSError):
+        text = path.read_text(encoding_of(path, encoding), "replace-damage").removeprefix("\ufeff")
+        if text.count(DAMAGE) <= _MOST_DAMAGE * len(text):
+            return text
+    return read_text(path, encoding)
+
+
 def read_top(path: Path, encoding: str) -> str:
     """Enough of a file to tell its form. Damage is left for the real reading to report."""
     with reading(path), path.open("rb") as file:
-        return file.read(2 * SAMPLE_BYTES).decode(encoding, "replace").removeprefix("\ufeff")
+        return file.read(2 * SAMPLE_BYTES).decode(encoding, "replace-damage").removeprefix("\ufeff")
 
 
 def share_read(file: TextIO, path: Path) -> float:
@@ -113,6 +125,7 @@ def _euro(error: UnicodeError, damage: str | None = None) -> tuple[str, int]:
 
 
 codecs.register_error("gbk-euro", _euro)
+codecs.register_error("replace-damage", lambda error: _euro(error, DAMAGE))
 codecs.register_error("mark-damage", lambda error: _euro(error, "\uffff"))
 
 

@@ -17,8 +17,9 @@ from textgraph.corpus.formats.grid import Chunk, Grid
 from textgraph.corpus.formats.header import SEARCH_ROWS, count_filled, count_known, named_row
 
 NO_SEPARATOR = "\uffff"  # not a character: in a one-column file, commas are part of the text
+_LONG_SEPARATOR, _UNIT = "_!_", "\x1f"  # of Toutiao's data sets, and the one character that stands for it here
 # With no known names to go by, the share of rows that a separator must split. Sentences have commas, but no tabs.
-SEPARATORS = {"\t": 0.1, ",": 0.7, ";": 0.7, "|": 0.7, "，": float("inf")}
+SEPARATORS = {"\t": 0.1, ",": 0.7, ";": 0.7, "|": 0.7, "，": float("inf"), _UNIT: 0.1}
 QUOTE_SEARCH_ROWS = 1000
 
 
@@ -27,6 +28,8 @@ def delimited_grid(path: Path, encoding: str, top: str, known: frozenset[str], t
     width = len(rows[0]) if rows else 1
     padded = width > 1 and all(name.startswith(" ") for name in rows[0][1:])
     dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": padded}
+    if separator == _UNIT:
+        dialect["quoting"] = csv.QUOTE_NONE
     # Programs that write tabs, and people who type a text a line, often leave quotation marks as they are.
     if separator in ("\t", NO_SEPARATOR):
         with open_text(path, encoding) as file:
@@ -38,7 +41,7 @@ def delimited_grid(path: Path, encoding: str, top: str, known: frozenset[str], t
 def split_top(top: str, known: frozenset[str]) -> tuple[str, list[list[str]]]:
     """The separator that reveals the most column names, or else the most even rows; and the rows from the header."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_TEXT_CHARS))
-    choices = []
+    choices, top = [], top.replace(_LONG_SEPARATOR, _UNIT)
     for separator in [NO_SEPARATOR, *(mark for mark in SEPARATORS if mark in top)]:
         rows = list(islice(csv.reader(io.StringIO(top, newline=""), delimiter=separator), SEARCH_ROWS))
         position = named_row(rows, known)
@@ -78,7 +81,8 @@ def _uses_quotes(file: Iterable[str], separator: str, width: int, most_rows: int
 
 def _chunks(path: Path, encoding: str, dialect: dict[str, Any], size: int) -> Generator[Chunk, None, None]:
     with open_text(path, encoding) as file:
-        reader = csv.reader(file, strict=True, **dialect)  # or an unclosed quote swallows the rows after it
+        lines = (line.replace(_LONG_SEPARATOR, _UNIT) for line in file) if dialect["delimiter"] == _UNIT else file
+        reader = csv.reader(lines, strict=True, **dialect)  # or an unclosed quote swallows the rows after it
         first = 1
         while True:
             rows: list[list[str]] = []

@@ -7,7 +7,7 @@ from typing import Any
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
-from textgraph.corpus.formats.decoding import encoding_in, read_text
+from textgraph.corpus.formats.decoding import encoding_in, read_past_damage
 from textgraph.corpus.formats.file_checks import check_file, check_unpacked_size, parsing
 from textgraph.corpus.formats.markup import html_text, parse_html
 
@@ -24,7 +24,7 @@ _PDF_WRAP = re.compile("(?<=[\u4e00-\u9fff])\n(?=[\u4e00-\u9fff])|[\x02\ufffe]")
 def read_document(path: Path, encoding: str | None = None) -> str:
     check_file(path, limits.MAX_DOCUMENT_BYTES)
     read = {".pdf": _read_pdf, ".docx": _read_docx}.get(path.suffix.lower())
-    text = (read(path) if read else read_text(path, encoding)).strip()
+    text = (read(path) if read else read_past_damage(path, encoding)).strip()
     limits.check_size(path, len(text), limits.MAX_TEXT_CHARS, "characters")
     return text
 

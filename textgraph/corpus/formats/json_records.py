@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Generator, Iterable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
 from typing import Any
 
@@ -88,9 +88,25 @@ def _items(value: Any) -> list[Any]:
 
 
 def _records(item: Record) -> list[Record]:
-    """A Label Studio task gives a row for each different annotation, so that a disagreement shows as a conflict."""
-    if not isinstance(item.get("data"), dict):
-        return [item]
+    """A labelling tool's record gives a row for each different annotation, so that a disagreement is a conflict."""
+    if isinstance(item.get("data"), dict):
+        return _label_studio(item)
+    return _argilla(item) if "status" in item else [item]
+
+
+def _argilla(item: Record) -> list[Record]:
+    """Each question has a list of responses, one from each annotator. A draft or a discarded one does not count."""
+    answers = {}
+    for key, responses in item.items():
+        if key.endswith(".responses") and isinstance(responses, list):
+            states = item.get(f"{key}.status") or repeat("submitted")
+            kept = [cell_text(answer) for answer, state in zip(responses, states, strict=False) if state == "submitted"]
+            answers[key] = list(dict.fromkeys(kept)) or [""]
+    rows = range(max(map(len, answers.values()), default=1))
+    return [item | {key: some[row % len(some)] for key, some in answers.items()} for row in rows]
+
+
+def _label_studio(item: Record) -> list[Record]:
     labels = []
     for annotation in _objects(item.get("annotations")):
         values = [

@@ -1,5 +1,6 @@
 """A grid with its header found, whose rows all come out as wide as that header."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import closing
 from functools import cached_property
@@ -16,20 +17,23 @@ TOP_CHARS = 2**20
 
 
 class Sheet:
-    def __init__(self, grid: Grid, known: frozenset[str]) -> None:
+    def __init__(self, grid: Grid, known: frozenset[str], header_rows: int | None = None) -> None:
         self.grid, self.name = grid, grid.name
         self.header = grid.header or []  # stays empty if the file is
         self.headerless = False
         self.notes: list[str] = []
         self._header_number = 0
         self.top, numbers, self.goes_on = _read_top(grid)
-        if grid.header is None and (header := find_header(self.top, known)):
+        stop = None if header_rows is None else bisect_right(numbers, header_rows)
+        if grid.header is None and (header := find_header(self.top, known, stop)):
             self.header, self.headerless = header.names, header.start == header.stop
             self._header_number = numbers[header.stop - 1] if header.stop else 0
-            if self.headerless:
-                self.notes.append(f"{self.name}: there is no header row, so columns are named by their places")
-            if header.stop > header.start + 1 or not all(map(_is_blank, self.top[: header.start])):
-                self.notes.append(f"{self.name}: the texts start under row {self._header_number}")
+            if stop is None and not header.is_plain:
+                self.notes.append(
+                    f"{self.name}: found no header, so columns are named by their places; if wrong, give --header-rows"
+                    if self.headerless
+                    else f"{self.name}: the texts start under row {self._header_number}; if wrong, give --header-rows"
+                )
             self.top = [row for row in self.top[header.stop :] if not _is_blank(row) and row != self.header]
         self._padded_width = min(map(len, self.top), default=0)  # rows may all end in separators that the header lacks
         limits.check_size(self.name, len(self.header), limits.MAX_COLUMNS, "columns")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
-from textgraph.corpus.column_names import find_levels, fold
+from textgraph.corpus.column_names import fold
 from textgraph.corpus.columns.choices import FILE_NAME as CHOICES_FILE
 from textgraph.corpus.columns.choices import Choices
 from textgraph.corpus.columns.label_parsing import parse_labels
@@ -18,17 +18,17 @@ from textgraph.corpus.columns.request import Columns, Request, listing, position
 from textgraph.corpus.columns.roles import NoTextsError
 from textgraph.corpus.columns.text_table import TextTable, open_table
 from textgraph.corpus.formats import TABLE_SUFFIXES
+from textgraph.corpus.formats.decoding import if_it_fits
 from textgraph.corpus.formats.documents import DOCUMENT_SUFFIXES
 from textgraph.corpus.formats.file_checks import check_file, reading
 from textgraph.corpus.formats.sheet import Sheet
-from textgraph.corpus.lists.class_list import LIST_STEMS, class_sheets
+from textgraph.corpus.lists.class_list import LIST_STEMS, class_sheets, name_columns, top_sheets
 
 WORD_LISTS = ("userdict.txt", "stopwords.txt", "synonyms.txt")
 _CLUTTER = ("__macosx", "thumbs.db", "desktop.ini")
 _UNLABELLED = ("unlabelled", "unlabeled", "unsup", "未标注", "未分类", "待分类", "待标注")
 _SPLIT = re.compile(
-    r"(?:\b|_)(?:train(?:ing)?|test(?:ing)?|dev|val(?:id(?:ation)?)?|eval)[ _-]?(?:set|data)?$|"
-    "(?:训练|测试|验证)(?:集|数据)$|^(?:训练|测试|验证)$",
+    r"(?<![a-z])(?:train(?:ing)?|test(?:ing)?|dev|val(?:id(?:ation)?)?|eval)(?:set|data)?(?![a-z])|训练|测试|验证",
     re.IGNORECASE,
 )
 
@@ -37,7 +37,7 @@ class Folder:
     """`request` is what the caller asks of every table. The folder's `choices` add to that, table by table."""
 
     def __init__(self, path: Path, choices: Choices, request: Request) -> None:
-        self.path, self.encoding = path, choices.encoding
+        self.path = path
         self._choices, self._request = choices, replace(request, needs_text=False)
         self.tables: list[Path] = []
         self.documents: dict[str, Path] = {}  # by id
@@ -48,6 +48,11 @@ class Folder:
         self.skipped: list[str] = []
         for file in _walk(path, frozenset()):
             self._sort(file)
+        self._keep_short_exports()
+
+    def encoding_of(self, file: Path) -> str | None:
+        """The one that the user gave for this file or, if the file can be in it, for the folder."""
+        return self.request_for(file).required.encoding or if_it_fits(file, self._choices.encoding)
 
     def request_for(self, file: Path) -> Request:
         return self._choices.request(document_id(file, self.path), self._request)
@@ -63,18 +68,18 @@ class Folder:
                 continue
             table.saved_at = file.stat().st_mtime
             own = self._choices.tables.get(document_id(file, self.path), Columns())
-            for names in filter(any, (own.text, own.label, (own.id or "",))):
+            for names in filter(any, (own.text, own.label, (own.id or "",), (own.date or "",), own.votes)):
                 if not any(positions_of(name, table.header) for name in names):
                     table.note(f"it has no column {listing(names)}, which {CHOICES_FILE} names for it")
         return tables
 
     def unnamed_taxonomies(self) -> list[Path]:
-        """The lists of classes that were known only by their columns, and have some that are not levels."""
+        """The lists of classes that were known only by their columns, and have some that could be a key."""
         return [
             file
             for file, sheets in self.class_lists.items()
             if file.stem.lower() not in LIST_STEMS and len(sheets) == 1
-            if len(sheets[0].header) > len(find_levels(sheets[0].header))
+            if len(sheets[0].header) > len(name_columns(sheets[0]))
         ]
 
     def _sort(self, file: Path) -> None:
@@ -99,7 +104,19 @@ class Folder:
     def _request_for_any(self, file: Path) -> Request:
         """For a file that may not be a table of texts, and so may be in the folder's own encoding."""
         request = self.request_for(file)
-        return replace(request, required=Columns(encoding=request.required.encoding or self.encoding))
+        required = Columns(encoding=self.encoding_of(file), header_rows=request.required.header_rows)
+        return replace(request, required=required)
+
+    def _keep_short_exports(self) -> None:
+        """A few rows with a different label each look like a list of classes, unless an export has their header."""
+        unnamed = [file for file in self.class_lists if file.stem.lower() not in LIST_STEMS]
+        headers = [
+            sheet.header for file in self.tables if unnamed for sheet in top_sheets(file, self.request_for(file))
+        ]
+        for file in unnamed:
+            if self.class_lists[file][0].header in headers:
+                del self.class_lists[file]
+                self.tables.append(file)
 
     def _is_table(self, file: Path) -> bool:
         # In a class's subfolder, rows with no header are more likely one document, such as a call's transcript.

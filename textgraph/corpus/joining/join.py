@@ -7,10 +7,12 @@ from pathlib import Path
 from textgraph.core.checks import Checks
 from textgraph.core.errors import TextGraphError
 from textgraph.core.labels import Labels, LabelSource, LabelSpace, label_key
+from textgraph.corpus.columns.label_cells import LabelCells
 from textgraph.corpus.columns.outputs import TableKind
 from textgraph.corpus.columns.request import Columns, listing
 from textgraph.corpus.columns.text_table import TextTable
 from textgraph.corpus.formats.column_profile import MAX_NAME_WIDTH
+from textgraph.corpus.formats.decoding import DAMAGE
 from textgraph.corpus.formats.documents import read_document
 from textgraph.corpus.joining.checks import read_checks
 from textgraph.corpus.joining.corrections import CorrectionReader
@@ -20,7 +22,7 @@ from textgraph.corpus.joining.label_tables import find_key, join_labels
 from textgraph.corpus.joining.row_index import RowIndex
 from textgraph.corpus.joining.tables import LoadedTable, drop_wrong_label_guesses, load_tables, may_be_keywords_output
 from textgraph.corpus.joining.texts import JoinedTable, TextJoiner
-from textgraph.corpus.lists.class_list import read_classes
+from textgraph.corpus.lists.class_list import listed_names, read_classes
 from textgraph.corpus.notes import Place, Problems
 
 
@@ -31,6 +33,7 @@ class Joined:
     claims: dict[int, Claim] = field(default_factory=dict)  # the one that counts, by row
     checks: Checks = field(default_factory=Checks)
     columns: Columns = Columns()  # as chosen in the largest table
+    with_texts: list[JoinedTable] = field(default_factory=list)
     classes: LabelSpace | None = None
     unread: set[int] = field(default_factory=set)  # documents that gave no text
     table_notes: list[str] = field(default_factory=list)
@@ -55,7 +58,7 @@ def join_table(table: TextTable) -> Joined:
     _claim_labels(texts, claims)
     CorrectionReader(joined.index, claims, joined.problems).read_results(texts)
     joined.claims, notes = claims.decide()
-    joined.columns, joined.table_notes = table.columns, table.notes + notes
+    joined.columns, joined.table_notes, joined.with_texts = table.columns, table.notes + notes, [texts]
     rows = [row for row in texts.rows if row is not None]
     joined.order = rows if table.sheet.grid.keeps_blanks else list(dict.fromkeys(rows))
     return joined
@@ -64,8 +67,11 @@ def join_table(table: TextTable) -> Joined:
 def join_folder(folder: Folder) -> Joined:
     joined = Joined()
     index, problems, notes = joined.index, joined.problems, joined.table_notes
-    tables = load_tables(folder.open_tables(folder.tables, notes))  # first, as documents are slow to read
+    listed = listed_names([sheet for some in folder.class_lists.values() for sheet in some])
+    tables = load_tables(folder.open_tables(folder.tables, notes), listed)  # first, as documents are slow to read
     lists = folder.open_tables(folder.corrections, notes)
+    for source in lists:
+        source.label_cells = LabelCells(source.label_column, source.note, listed)
 
     # 1. Add the texts. A table of labels, or an output that lists corpus rows, adds none.
     _add_documents(joined, folder)
@@ -75,7 +81,7 @@ def join_folder(folder: Folder) -> Joined:
             joiner.join(table)
         else:
             without_texts.append(table)
-    with_texts = joiner.finish()
+    joined.with_texts = with_texts = joiner.finish()
 
     # 2. Read the classes. A table with a column for each level labels the texts if it shares a key with them.
     for table in _keyed_taxonomies(folder, index):
@@ -123,13 +129,19 @@ def join_folder(folder: Folder) -> Joined:
 def _add_documents(joined: Joined, folder: Folder) -> None:
     for identifier, path in folder.documents.items():
         try:
-            text, fault = read_document(path, folder.encoding), f"{path} is empty"
+            text, fault = read_document(path, folder.encoding_of(path)), f"{path} is empty"
         except TextGraphError as error:
             text, fault = "", str(error)
         row = joined.index.add(identifier, text, Place(str(path)))
         if not text:
             joined.unread.add(row)
             joined.table_notes.append(f"not read: {fault}")
+        joined.table_notes += damage_notes(path, text)
+
+
+def damage_notes(path: Path, text: str) -> list[str]:
+    before, damage, _ = text.partition(DAMAGE)
+    return [f"{path}: a damaged character after {before[-20:]!r} is read as {DAMAGE}"] if damage else []
 
 
 def _may_hold_only_names(table: LoadedTable) -> bool:

@@ -1,7 +1,7 @@
 """A corpus's tables, read into memory."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import chain
 
 from textgraph.core.labels import Labels, LabelSource, LabelSpace, label_key
@@ -79,15 +79,15 @@ class LoadedTable:
             column[:] = [value for at, value in enumerate(column) if at not in dropped]
 
 
-def load_tables(tables: list[TextTable]) -> list[LoadedTable]:
+def load_tables(tables: list[TextTable], listed: Collection[str] = ()) -> list[LoadedTable]:
     """Read them, and sort them for joining: exports before our outputs, and the largest first.
 
-    So adding a table of labels moves no row, and the last build's work can be reused.
+    So adding a table of labels moves no row, and the last build's work can be reused. `listed` names classes.
     """
     # One table's plain labels show how another's combined ones are to be split.
     single = [table for table in tables if len(table.roles.label) == 1]
-    for table in single:
-        table.label_cells = LabelCells(lambda: chain(*(each.label_column() for each in single)), table.note)
+    for table in tables:
+        table.label_cells = LabelCells(lambda: chain(*(each.label_column() for each in single)), table.note, listed)
     return sorted(map(LoadedTable, tables), key=lambda table: (table.kind, -len(table), may_be_keywords_output(table)))
 
 

@@ -180,7 +180,9 @@ class TextJoiner:
 
 
 def _date_cells(table: LoadedTable) -> list[str]:
-    """The first of the table's other columns that starts with a date."""
+    """Its date column or, in an output or where that is in doubt, the first that starts with a date."""
+    if table.roles.date is not None:
+        return table.column(table.roles.date)
     return next((cells for _, cells in table.other_columns() if is_date(next(filter(None, cells), "").strip())), [])
 
 

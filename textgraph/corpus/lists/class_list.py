@@ -1,5 +1,6 @@
-"""The user's list of classes: classes.csv, or a taxonomy with a column for each level."""
+"""The user's list of classes: one column of names, or a column for each level."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -19,6 +20,7 @@ from textgraph.corpus.notes import summarise
 LIST_STEMS = ("classes", "类别表", "分类表")
 _LEAST_LIKENESS = 0.3  # of a stray label to a name that is worth mentioning
 _LARGEST_TAXONOMY_BYTES = 2 * limits.MEGABYTE  # a larger workbook is not opened twice to find out
+_IS_A_NAME = re.compile(r"(?=.*[^\W\d_]{2})[^。.!！]{1,80}").fullmatch  # neither a code nor a sentence
 _KNOWN = column_names.TABLE_NAMES | column_names.CLASS_LIST_NAMES
 
 
@@ -35,20 +37,33 @@ def class_sheets(path: Path, request: Request) -> list[Sheet]:
     check_file(path, limits.MAX_CORPUS_TABLE_BYTES)
     if not is_named and path.stat().st_size > _LARGEST_TAXONOMY_BYTES:
         return []
-    grids = open_grids(path, _KNOWN, encoding, top_only=True)
-    sheets = [sheet for grid in grids if not grid.hidden and (sheet := Sheet(grid, _KNOWN)).header]
+    sheets = top_sheets(path, request)
     if is_named:
         if any(column_names.TEXT.find(sheet.header) for sheet in sheets):
             return []
-        sheets = [sheet for sheet in sheets if _name_columns(sheet)]
+        sheets = [sheet for sheet in sheets if name_columns(sheet)]
         if not sheets:
             raise TextGraphError(
                 f"{path} has no column of classes. Start it with the header label,description,aliases."
             )
-    elif not all(_is_taxonomy(sheet, request) for sheet in sheets):
+    elif not all(_lists_classes(sheet, request) for sheet in sheets):
         return []
     chosen = {sheet.name for sheet in sheets}
     return [Sheet(grid, _KNOWN) for grid in open_grids(path, _KNOWN, encoding) if grid.name in chosen] if chosen else []
+
+
+def top_sheets(path: Path, request: Request) -> list[Sheet]:
+    grids = open_grids(path, _KNOWN, request.required.encoding, top_only=True)
+    sheets = (Sheet(grid, _KNOWN, request.required.header_rows) for grid in grids if not grid.hidden)
+    return [sheet for sheet in sheets if sheet.header]
+
+
+def listed_names(sheets: list[Sheet]) -> set[str]:
+    """Every way in which the lists write a class: its path, each level, and its aliases."""
+    entries = [entry for sheet in sheets for entry in _entries(sheet)]
+    paths = {node for entry in entries for node in lineage(entry.name)}
+    aliases = {alias for entry in entries for alias in parse_labels(entry.aliases)}
+    return paths | {path.rpartition(LEVEL)[2] for path in paths} | aliases
 
 
 def read_classes(sheets: list[Sheet], labels: Iterable[Labels], notes: list[str]) -> LabelSpace | None:
@@ -94,29 +109,51 @@ def stray_notes(labels: Iterable[Labels], classes: LabelSpace, fault: str) -> li
     return [summarise(fault, strays, describe)] if strays else []
 
 
-def _name_columns(sheet: Sheet) -> list[int]:
+def name_columns(sheet: Sheet) -> list[int]:
     header = sheet.header
     levels = [] if "label" in map(column_names.fold, header) else column_names.find_levels(header)
-    return levels or column_names.CLASS_NAME.find(header)[:1] or column_names.LABEL.find(header)[:1]
+    return levels or column_names.CLASS_NAME.find(header)[:1] or _nested(sheet) or column_names.LABEL.find(header)[:1]
 
 
-def _is_taxonomy(sheet: Sheet, request: Request) -> bool:
-    """Level columns, with no ids to label and no texts, unless those describe a different class in every row."""
-    header, levels = sheet.header, column_names.find_levels(sheet.header)
+def _nested(sheet: Sheet) -> list[int]:
+    """The levels of a tree, whatever they are called: columns of names, each of which divides those before it."""
+    about, levels, groups = _about(sheet.header), list[int](), 1
+    for at, profile in enumerate(sheet.profiles):
+        paths = len({tuple(row[level] for level in (*levels, at) if level < len(row)) for row in sheet.top})
+        if at not in about and all(map(_IS_A_NAME, profile.counts)) and paths > groups:
+            levels, groups = [*levels, at], paths
+    return levels if len(levels) > 1 and not sheet.headerless else []
+
+
+def _about(header: list[str]) -> list[int]:
+    return column_names.DESCRIPTION.find(header) + column_names.ALIASES.find(header)
+
+
+def _is_asked_for(sheet: Sheet, request: Request) -> bool:
+    """Whether the user has named one of its columns as a text or an id."""
     asked = [name for columns in (request.required, *request.preferred) for name in (*columns.text, columns.id)]
-    if not levels or column_names.ID.find(header) or any(name in header for name in asked):
+    return any(name in sheet.header for name in asked if name)
+
+
+def _lists_classes(sheet: Sheet, request: Request) -> bool:
+    """Columns of classes, with no ids to label and no texts, unless those describe a different class in every row."""
+    header, levels = sheet.header, column_names.find_levels(sheet.header)
+    named_classes = levels or column_names.LABEL.find(header) or column_names.CLASS_WORD.find(header)
+    if not named_classes or column_names.ID.find(header) or _is_asked_for(sheet, request):
         return False
-    about = column_names.DESCRIPTION.find(header) + column_names.ALIASES.find(header)
     paths = [entry.name for entry in _entries(sheet, sheet.top)]
-    free = set(range(len(header))) - {*levels, *(about if len(set(paths)) == len(paths) else ())}
+    has_each_once = len(set(paths)) == len(paths)
+    free = set(range(len(header))) - {*(names := name_columns(sheet)), *(_about(header) if has_each_once else ())}
+    if not levels and not (has_each_once and len(paths) == len(sheet.top) > 1 and names[-1] in named_classes):
+        return False
     named = column_names.BODY.find(header) + column_names.TITLE.find(header)
-    return not any(
+    return set(column_names.TEXT.find(header)).isdisjoint(names) and not any(
         at in named or (sheet.profiles[at].holds_texts and column_names.may_hold_text(header[at])) for at in free
     )
 
 
 def _entries(sheet: Sheet, rows: Iterable[list[str]] | None = None) -> Iterator[_Entry]:
-    levels, path = _name_columns(sheet), list[str]()
+    levels, path = name_columns(sheet), list[str]()
     described, aliased = (role.find(sheet.header) for role in (column_names.DESCRIPTION, column_names.ALIASES))
     for row in (row for chunk in sheet.chunks(1_000, 1) for row in chunk.rows) if rows is None else rows:
         row = row + [""] * (len(sheet.header) - len(row))

@@ -36,5 +36,5 @@ def open_writer(
     }
     if (open_format := formats.get(path.suffix.lower())) is None:
         raise TextGraphError(f"Cannot tell what to write to {path}. End its name with one of {', '.join(formats)}.")
-    with replacing(path) as temporary, open_format(temporary, path, names) as writer:
+    with replacing(path, is_result=True) as temporary, open_format(temporary, path, names) as writer:
         yield writer

@@ -80,3 +80,8 @@ def _check(path: Path, target: Path, inputs: list[Path]) -> None:
             raise TextGraphError(f"Writing {path} would replace corrections that someone typed. Choose another name.")
     if not os.access(target.parent, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
         raise TextGraphError(f"Cannot write {path}: it or its folder is read-only. Choose another place.")
+    if target.exists():
+        try:
+            target.open("r+b").close()  # Windows refuses this while Excel has the file
+        except PermissionError as error:
+            raise TextGraphError(f"{path} is open in another program. Close it, or choose another name.") from error

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
+from textgraph.core.identifiers import pseudonyms
 from textgraph.core.ragged import offsets_of
 from textgraph.storage.schema import Stored
-from textgraph.text.identifiers import pseudonyms
 from textgraph.text.spelling import spell
 
 

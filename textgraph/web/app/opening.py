@@ -1,13 +1,15 @@
 """Starting the app on a corpus folder, and showing it to its user alone."""
 
 import html
+import os
 import secrets
+import sys
 import webbrowser
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Thread
+from threading import Thread, Timer
 
 from fastapi import FastAPI
 from filelock import FileLock, Timeout
@@ -20,6 +22,7 @@ from textgraph.web.app.routes import create_app
 from textgraph.web.app.upgrade import upgrade
 
 WORK_FOLDER = ".textgraph-app"  # not the command line's, whose build and models are the user's own
+_SECONDS_TO_OPEN = 120
 
 
 @contextmanager
@@ -43,10 +46,18 @@ def opened(corpus: Path) -> Iterator[tuple[FastAPI, str]]:
 
 @contextmanager
 def shown_in_browser(address: str | None) -> Iterator[None]:
-    """Every user can read a process's arguments, so the browser is given a private file that leads to the address."""
-    with TemporaryDirectory(prefix="textgraph-") as private:
-        if address:
-            link, page = html.escape(address), Path(private, "open.html")
+    """Open the address, which holds the token, without showing it to the machine's other users."""
+    with ExitStack() as stack:
+        if address and sys.platform not in ("win32", "darwin"):
+            # Here every user can read a process's arguments, so the browser gets a private file that leads there.
+            # A browser from a snap can read neither /tmp nor a hidden folder, so the file goes in the home folder.
+            home = Path.home() if os.access(Path.home(), os.W_OK) else None
+            private = TemporaryDirectory(prefix="textgraph-", dir=home, ignore_cleanup_errors=True)
+            link, page = html.escape(address), Path(stack.enter_context(private), "open.html")
             page.write_text(f'<meta http-equiv="refresh" content="0;url={link}"><a href="{link}">textgraph</a>')
-            Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()
+            address, timer = page.as_uri(), Timer(_SECONDS_TO_OPEN, private.cleanup)
+            timer.start()
+            stack.callback(timer.cancel)
+        if address:
+            Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         yield

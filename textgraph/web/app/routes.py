@@ -64,11 +64,14 @@ class ColumnChoice(Query):
     text_column: list[str] = []
     label_column: list[str] = []
     id_column: str | None = None
+    header_rows: int | None = Field(None, strict=False)
     sheet: str | None = None
     encoding: str | None = None
 
 
 class TableChoice(ColumnChoice):
+    date_column: str | None = None
+    vote_column: list[str] = []
     file: str | None = None  # by default, every table that has the columns
 
 

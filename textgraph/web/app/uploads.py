@@ -3,10 +3,9 @@
 import re
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
-from textgraph.core.atomic import replacing, write_error
+from textgraph.core.atomic import replacing, unused_name, write_error
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
 from textgraph.corpus.formats import TABLE_SUFFIXES
@@ -46,7 +45,7 @@ async def receive(folder: Path, name: str, body: AsyncIterator[bytes]) -> Path:
     with replacing(arriving) as scratch, scratch.open("wb") as file:
         async for chunk in body:
             file.write(chunk)
-    return arriving.rename(_unused(folder, name))
+    return arriving.rename(unused_name(folder / name))
 
 
 def set_aside(folder: Path, name: str) -> None:
@@ -55,12 +54,6 @@ def set_aside(folder: Path, name: str) -> None:
         raise TextGraphError(f"{name} does not exist. Check the name and the current folder.")
     try:
         (folder / SET_ASIDE).mkdir(exist_ok=True)
-        (folder / name).rename(_unused(folder / SET_ASIDE, name))
+        (folder / name).rename(unused_name(folder / SET_ASIDE / name))
     except OSError as error:
         raise write_error(folder / name, error) from error
-
-
-def _unused(folder: Path, name: str) -> Path:
-    path = folder / name
-    numbered = (path.with_stem(f"{path.stem} ({number})") for number in count(2))
-    return next(each for each in numbered if not each.exists()) if path.exists() else path

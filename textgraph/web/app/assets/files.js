@@ -6,7 +6,7 @@ import { get, post, refresh, state, upload } from "./server.js";
 import { attempt, columnsForm, dropZone, fault, faultPlace, heading, plain, waiting } from "./widgets.js";
 
 const LISTED = 200;
-const COLUMNS = ["text_column", "label_column", "id_column", "sheet", "encoding"];
+const COLUMNS = ["text_column", "label_column", "id_column", "date_column", "vote_column", "header_rows", "sheet", "encoding"];
 const TABLE = /\.(csv|tsv|txt|xls[xm]?|jsonl?|ndjson|parquet)$/i;
 const sizeOf = (size) => (size === null ? t("folder") : `${count(Math.ceil(size / 1024))} KB`);
 

@@ -6,8 +6,9 @@ import { state } from "./server.js";
 
 const COLUMN_FIELDS = {
   text_column: t("Text column"), label_column: t("Label column"), id_column: t("Id column"), sheet: t("Sheet"), encoding: t("Encoding"),
+  date_column: t("Date column"), vote_column: t("Vote columns"), header_rows: t("Rows above the texts"),
 };
-const SEVERAL_COLUMNS = ["text_column", "label_column"];
+const SEVERAL_COLUMNS = ["text_column", "label_column", "vote_column"];
 const OWN_NAMES = {
   "`textgraph suggest`": t("Label"),
   "`textgraph check`": t("Check"),
