@@ -26,19 +26,14 @@ def installed(tmp_path_factory):
     return folder
 
 
-def test_a_read_only_wheel_runs_the_main_job_without_gensim_and_caches_its_kernels_elsewhere(
-    cli, installed, samples, tmp_path
-):
+def test_a_read_only_wheel_runs_the_main_job_and_caches_its_kernels_elsewhere(cli, installed, samples, tmp_path):
     assert (installed / "textgraph/py.typed").exists() and (installed / "textgraph/pipelines/dgat.toml").exists()
     home = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path / "cache"), "PYTHONPATH": str(installed)}
     away = {"cwd": tmp_path, "env": os.environ | home}
-    (tmp_path / "gensim.py").write_text("raise ImportError('absent, as on Python 3.14')")
     cli("build", samples / "qingdao", **away)
     cli("train", "--model", "dgat", **away)
     assert read_table(cli("classify", CHECKOUT / "new_topics.csv", **away).stdout)[2]["predicted"] == "口罩"
     assert list(tmp_path.rglob("*.nbi"))
-    refusal = cli("train", "--model", "dgat-paper", check=False, **away)
-    assert refusal.returncode and "Python 3.11 to 3.13" in " ".join(refusal.stderr.split())
 
 
 def test_kernels_run_with_nowhere_to_cache_them(cli, installed, tmp_path):

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from textgraph.analysis import labelling
 from textgraph.analysis.explain import Explainer, Explanation
@@ -44,7 +44,7 @@ if TYPE_CHECKING:
     from textgraph.analysis.similar import Finder
 
 MOST_CHECKS = 5_000  # rows in one sheet
-Source: TypeAlias = "Place | DataFrame"  # a table, a document, a folder or a DataFrame
+type Source = "Place | DataFrame"  # a table, a document, a folder or a DataFrame
 
 
 class Project(Workspace):

@@ -151,7 +151,7 @@ def test_ids_that_start_again_are_not_identities(inputs, save, tmp_path):
     for path in (inputs / "ids-restart").iterdir():
         save(path.name, path.read_bytes())
     before = read_corpus(tmp_path)
-    keys = list(map(row_key, before.ids, before.texts))
+    keys = list(map(row_key, before.ids, before.texts, strict=True))
     assert len(set(before.texts)) == len(set(keys)) == 12 > len(set(before.ids)) and all(before.labels)
     save("links.csv", f"source,target\n0,5\n{keys[9]},5\n")
     save("again.csv", f"id,text,label\n{keys[9]},{before.texts[9]},维修\n")

@@ -232,7 +232,9 @@ def test_a_plain_bert_in_half_precision_is_complete_and_runs_in_full(hub_cache):
 
     shutil.rmtree(snapshot := hub_cache / "snapshots" / ("a" * 40))
     BertForMaskedLM.from_pretrained(save_bert(snapshot)).half().save_pretrained(snapshot)
-    expected = library.SentenceTransformer(str(snapshot), device="cpu").float().encode(["text"], normalize_embeddings=True)
+    expected = (
+        library.SentenceTransformer(str(snapshot), device="cpu").float().encode(["text"], normalize_embeddings=True)
+    )
     np.testing.assert_allclose(Encoder.find("maker/model").embed(["text"]), expected, atol=1e-5)
 
 

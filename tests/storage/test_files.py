@@ -101,7 +101,7 @@ def test_indices_out_of_bounds_are_refused(saved, change):
 
 @pytest.mark.parametrize("kind", schema.SCHEMA)
 def test_the_schema_has_all_that_each_class_is_made_of(kind):
-    unsaved = {"build": {"stamp"}, "columns": {"encoding"}}.get(kind, set())
+    unsaved = {"build": {"stamp"}, "columns": {"encoding", "date", "votes", "header_rows"}}.get(kind, set())
     made_of = set(inspect.signature(schema.class_of(kind)).parameters)
     assert set(schema.attributes_of(kind).values()) == made_of - unsaved
     assert schema.kind_of(schema.class_of(kind)) == kind

@@ -76,7 +76,7 @@ class Answer(NamedTuple):
 def answers_of(model: Model, batch: Batch, predictions: Predictions) -> list[Answer]:
     seen = np.isin(digests(batch.texts), model.record.digests[model.record.labels.labelled]).tolist()
     accepted = [not review for review in predictions.review]
-    return list(map(Answer, model.space.decode(predictions.chosen), accepted, seen))
+    return list(map(Answer, model.space.decode(predictions.chosen), accepted, seen, strict=True))
 
 
 class Tally:

@@ -8,7 +8,7 @@ import networkx as nx
 import numpy as np
 from scipy.sparse import csr_array, triu
 
-from textgraph.analysis.known import corpus_predictions, opening, shared_rows
+from textgraph.analysis.known import corpus_predictions, opening, shared_rows, trained_on
 from textgraph.core.atomic import replacing
 from textgraph.core.errors import TextGraphError
 from textgraph.core.recipe import Recipe
@@ -48,7 +48,8 @@ def corpus_graphs(build: Build, model: Model | None = None) -> dict[str, csr_arr
         return analysis.edges
     from textgraph.pipeline.train import prepare
 
-    edges = prepare(build, Recipe(**model.record.recipe), Run(model.record.seed)).nodes.edges
+    trained = model.stages if trained_on(model, build) else None
+    edges = prepare(build, Recipe(**model.record.recipe), Run(model.record.seed), trained).nodes.edges
     return {name: graph for name, graph in edges.items() if name != "structure"}  # only another's alias
 
 

@@ -8,15 +8,13 @@ from contextlib import suppress
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from zlib import crc32
 
 import numba
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
-T = TypeVar("T")
-R = TypeVar("R")
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 # Sums may be reordered, so that loops vectorise; infinities keep their meaning.
 _OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "contract", "nsz", "arcp"}, "error_model": "numpy"}
@@ -81,7 +79,7 @@ def inlined(function: Callable[..., Any]) -> Any:
     return numba.njit(function, **options)
 
 
-def in_threads(work: Callable[[T], R], parts: Iterable[T]) -> list[R]:
+def in_threads[T, R](work: Callable[[T], R], parts: Iterable[T]) -> list[R]:
     """Map over every core. Unlike numba's own threads, these are safe under a server or a cluster worker."""
     parts = list(parts)
     if len(parts) < 2:

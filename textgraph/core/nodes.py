@@ -1,7 +1,6 @@
 """What a model sees: the rows' features and edges, and the labels that it may learn from."""
 
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -9,7 +8,7 @@ from scipy.sparse import csr_array
 from textgraph.core.labels import LABEL_WEIGHTS, LabelSource
 from textgraph.core.ragged import concatenated_ranges
 
-Matrix: TypeAlias = csr_array | np.ndarray
+type Matrix = csr_array | np.ndarray
 
 
 @dataclass

@@ -7,11 +7,10 @@ import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from textgraph.core.errors import TextGraphError
 
-T = TypeVar("T")
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the recipes inside the package; a checkout keeps them at its top level.
 _SHIPPED = _PACKAGE / "pipelines" if (_PACKAGE / "pipelines").is_dir() else _PACKAGE.parent / "pipelines"
@@ -60,7 +59,7 @@ def load_recipe(choice: Any, changes: Mapping[str, Any] | Sequence[str] | None =
     return settings(Recipe, values, str(path))
 
 
-def settings(kind: type[T], values: dict[str, Any], where: str) -> T:
+def settings[T](kind: type[T], values: dict[str, Any], where: str) -> T:
     """Fill a dataclass from one table of a recipe, naming any wrong key or value."""
     import pydantic
 

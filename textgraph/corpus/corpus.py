@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -30,8 +29,6 @@ from textgraph.corpus.lists.class_list import class_sheets, stray_notes
 from textgraph.corpus.lists.links import read_links
 from textgraph.corpus.notes import LISTED_CASES, Place
 from textgraph.corpus.row_keys import shown_ids
-
-Entry = TypeVar("Entry")
 
 
 @dataclass
@@ -82,7 +79,7 @@ def read_corpus(path: Source, columns: Columns = Columns(), choices: Choices | N
     dates, votes = dates_of(joined, kept, notes), votes_of(joined, kept, notes)
     notes += [] if chosen.links else likely_link_notes(others)
 
-    def word_list(name: str, read: Callable[[Path, str | None], list[Entry]]) -> list[Entry]:
+    def word_list[Entry](name: str, read: Callable[[Path, str | None], list[Entry]]) -> list[Entry]:
         files = (
             [(file, folder.encoding_of(file)) for file in folder.word_lists if file.name.lower() == name]
             if folder

@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 LISTED_CASES = 10
-Case = TypeVar("Case")
 
 
 class Place(NamedTuple):
@@ -29,7 +28,7 @@ class Problems:
         return [summarise(problem, cases, _describe) for problem, cases in self._cases.items()]
 
 
-def summarise(problem: str, cases: Sequence[Case], describe: Callable[[Case], str]) -> str:
+def summarise[Case](problem: str, cases: Sequence[Case], describe: Callable[[Case], str]) -> str:
     """One note that counts the cases and lists the first."""
     listed = "; ".join(map(describe, cases[:LISTED_CASES]))
     return f"{problem} ({len(cases):,}): {listed}{'; …' * (len(cases) > LISTED_CASES)}"

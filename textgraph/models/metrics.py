@@ -64,7 +64,7 @@ def decide(logits: np.ndarray, multi: bool) -> np.ndarray:
     return best | (logits > 0) if multi else best
 
 
-def _percent(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+def _percent(part: np.ndarray, whole: np.ndarray | float) -> np.ndarray:
     return 100 * part / np.maximum(whole, 1e-12)
 
 

@@ -116,7 +116,9 @@ def fit_policy(base: ReviewPolicy, outcomes: Outcomes, arrivals: Arrivals, cauti
 def precision_range(policy: ReviewPolicy, outcomes: Outcomes, arrivals: Arrivals) -> tuple[float, float]:
     """A 90% credible interval for the share right among the rows that pass, of which there must be some."""
     curves, ranked = Curves.fit(outcomes), _ranked(policy, arrivals)
-    shares = curves.precisions(policy, ranked)[:, max(1, (policy.confidence(ranked) >= policy.threshold).sum()) - 1]
+    shares = curves.precisions(policy, ranked)[
+        :, max(1, int((policy.confidence(ranked) >= policy.threshold).sum())) - 1
+    ]
     low, high = np.quantile(shares, [0.05, 0.95], weights=curves.posterior, method="inverted_cdf")
     return float(low), float(high)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 import torch
@@ -13,7 +13,6 @@ from torch import Tensor, nn
 from textgraph.core.devices import CPU, seeded
 from textgraph.nn.batch import Batch, Inputs
 
-Module = TypeVar("Module", bound=nn.Module)
 Count = Annotated[int, Field(ge=1)]
 Size = Annotated[int, Field(ge=1, le=4096)]
 Depth = Annotated[int, Field(ge=1, le=64)]
@@ -59,7 +58,9 @@ def one_thread() -> Iterator[None]:
         torch.set_num_threads(threads)
 
 
-def restored(build: Callable[[], Module], weights: dict[str, np.ndarray], device: torch.device) -> Module:
+def restored[Module: nn.Module](
+    build: Callable[[], Module], weights: dict[str, np.ndarray], device: torch.device
+) -> Module:
     """A saved network, ready to score."""
     with seeded(0, CPU):  # building draws initial weights, which must not disturb the caller's generator
         module = build()

@@ -88,7 +88,7 @@ class Build:
 
     @cached_property
     def keys(self) -> list[str]:
-        return list(map(row_key, self.ids, self.texts))
+        return list(map(row_key, self.ids, self.texts, strict=True))
 
     @cached_property
     def rows_by_key(self) -> dict[str, list[int]]:

@@ -203,7 +203,7 @@ class _Measurer:
         chance = np.quantile(chance, (np.arange(MORE_CHECKS) + 0.5) / MORE_CHECKS)
         expected = Outcomes(chance, platt(chance, policy.slope, policy.shift), np.ones(MORE_CHECKS))
         if self._is_checked:
-            expected = Outcomes(*map(np.append, vars(outcomes).values(), vars(expected).values()))
+            expected = Outcomes(*map(np.append, vars(outcomes).values(), vars(expected).values(), strict=True))
         later = fit_policy(
             self._base,
             expected,

@@ -182,11 +182,14 @@ def sources_of(recipe: Recipe) -> list[str]:
     return sorted(read | set(NOVELTY_SOURCES))
 
 
-def prepare(build: Build, recipe: Recipe, run: Run) -> Prepared:
+def prepare(build: Build, recipe: Recipe, run: Run, trained: Stages | None = None) -> Prepared:
+    """A model of this build may lend its `trained` stages, so that its word vectors are not learnt again."""
     analysis, sources = build.analysis, sources_of(recipe)
     featuriser, vectors = analysis.stages.featuriser, None
     projections = {name: projection for name, projection in featuriser.projections.items() if name in sources}
-    if "word2vec" in sources:
+    if trained and (learnt := trained.featuriser.projections.get("word2vec")):
+        projections["word2vec"], vectors = learnt, learnt.vectors
+    elif "word2vec" in sources:
         run.progress("Learning word vectors", 0)
         chosen = settings(word2vec.Settings, recipe.word2vec, "[word2vec]")
         vectors = word2vec.word_vectors(analysis.tokens, analysis.words, chosen, run.seed)

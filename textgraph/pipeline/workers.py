@@ -5,13 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from textgraph.core.errors import TextGraphError, require
 from textgraph.core.jit import CORES
 
-Kept = TypeVar("Kept")
-Result = TypeVar("Result")
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 60
 
@@ -22,7 +20,7 @@ class Workers:
     share: Callable[[Any], Any]  # sends a large value to the workers once
     window: int  # batches in flight, which bounds memory
 
-    def map(
+    def map[Kept, Result](
         self, work: Callable[[Any, Any], Result], shared: Any, jobs: Iterable[tuple[Kept, Any]]
     ) -> Iterator[tuple[Kept, Result]]:
         """For each (kept, sent), in order, yield (kept, work(shared, sent))."""
@@ -78,5 +76,5 @@ def _same(value: Any) -> Any:
     return value
 
 
-def _unboxed(work: Callable[[Any, Any], Result], shared: _Box, sent: _Box) -> Result:
+def _unboxed[Result](work: Callable[[Any, Any], Result], shared: _Box, sent: _Box) -> Result:
     return work(shared.value, sent.value)

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
@@ -18,7 +18,6 @@ from textgraph.storage import schema
 from textgraph.storage.migrations import FORMAT_VERSION, migrate
 from textgraph.storage.schema import Stored
 
-T = TypeVar("T")
 _DAMAGE = SafetensorError, ValueError, LookupError, TypeError, AttributeError, RecursionError
 _NARROW, _SAMPLED_ROWS = 2**12, 100  # columns that hold any number of classes; rows that show what a matrix is like
 
@@ -34,7 +33,7 @@ def save(value: object, path: Path) -> str:
     return header["checksum"]
 
 
-def load(path: Path, kind: type[T]) -> T:
+def load[T](path: Path, kind: type[T]) -> T:
     """Read what any release's `save` wrote, refusing a damaged or newer file by name."""
     try:
         with safe_open(path, "numpy") as file:
@@ -67,7 +66,7 @@ def stamp(path: Path) -> str:
     try:
         with safe_open(path, "numpy") as file:
             return str((file.metadata() or {}).get("checksum", ""))
-    except (SafetensorError, OSError):
+    except SafetensorError, OSError:
         return ""
 
 

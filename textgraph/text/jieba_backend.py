@@ -1,7 +1,7 @@
 """Chinese words, and what the dictionary says of them, from rjieba, the Rust build of jieba."""
 
-from textgraph.text.cached import Memo
 from textgraph.text.kinds import Kind, kind_of_tag
+from textgraph.text.memo import Memo
 
 _DICTIONARY_TOTAL = 60_000_000
 

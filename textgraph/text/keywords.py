@@ -1,6 +1,7 @@
 """Each text's key phrases for people, and its weighted key words for the keyword-topic graph."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, compress, pairwise
 
 import numpy as np
@@ -8,7 +9,6 @@ from scipy.sparse import csr_array
 
 from textgraph.core.errors import TextGraphError
 from textgraph.core.jit import in_threads
-from textgraph.text.cached import cached
 from textgraph.text.characters import PRIME
 from textgraph.text.grammar import read_grammar
 from textgraph.text.jieba_backend import dictionary_frequency
@@ -59,7 +59,7 @@ class KeywordExtractor:
         """Return the inverse document frequency of each of `tokens.words`, always above 0."""
         return self.extract(tokens).idf
 
-    @cached
+    @cached_property
     def _counts(self) -> np.ndarray:
         return np.append(self.document_counts, 1)
 
@@ -74,7 +74,7 @@ class Keywords:
     corpus_rows: np.ndarray  # that hold each of `tokens.words`
     frequency: np.ndarray  # of each, in general Chinese
 
-    @cached
+    @cached_property
     def phrases(self) -> list[str]:
         """Each row's best phrases joined by "|"; "" where it has none."""
         offsets, scores, marks = self.tokens.offsets, self._scores, self._marks
@@ -82,30 +82,30 @@ class Keywords:
         parts = in_threads(lambda rows: self._phrases(slice(*rows), scores, *marks), pairwise(bounds))
         return list(chain.from_iterable(parts))
 
-    @cached
+    @cached_property
     def weights(self) -> csr_array:
         """float32 [rows, len(tokens.words)]: the scores of each row's best single words."""
         return self._best_words(np.ones(len(self.tokens.words), bool))
 
-    @cached
+    @cached_property
     def shared(self) -> csr_array:
         """Likewise, among the words that the corpus repeats, since only those can join two rows."""
         return self._best_words(self.corpus_rows > 1)
 
-    @cached
+    @cached_property
     def idf(self) -> np.ndarray:
         texts, length = self.extractor.weights.prior_texts, self.extractor.weights.prior_text_length
         holding = self.corpus_rows - texts * np.expm1(-length * self.frequency)
         return np.log((self.extractor.rows + texts + 2) / holding).astype(np.float32)
 
-    @cached
+    @cached_property
     def _scores(self) -> np.ndarray:
         tokens, lone = self.tokens, self.tokens.spellings.lengths == 1
         return np.asarray(
             score_words(tokens.ids, tokens.offsets, tokens.kinds, self.extractor.weights.roles, lone, self.idf)
         )
 
-    @cached
+    @cached_property
     def _marks(self) -> tuple[np.ndarray, np.ndarray]:
         """Each word's marks, and its width."""
         spellings, marks = self.tokens.spellings, self.extractor.listed.mark(self.tokens)

@@ -11,9 +11,9 @@ import numpy as np
 from textgraph.core.errors import TextGraphError
 from textgraph.core.identifiers import STAND_INS, likely_places, masked
 from textgraph.text import jieba_backend, ltp_backend
-from textgraph.text.cached import Memo
 from textgraph.text.characters import code_points, distinct_spans, rewritten, text_of
 from textgraph.text.kinds import STOP, kind_of_spelling
+from textgraph.text.memo import Memo
 from textgraph.text.names import Names
 from textgraph.text.normalisation import HAN, has_chinese, normalise_batch
 from textgraph.text.recurrence import recurring_names

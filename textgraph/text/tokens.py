@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -11,7 +12,6 @@ from scipy.sparse import csr_array
 
 from textgraph.core.jit import kernel
 from textgraph.core.ragged import concatenated_ranges, kept_offsets, offsets_of
-from textgraph.text.cached import cached
 from textgraph.text.spelling import Spellings, spell
 
 JOINED, SPACE, LINE_BREAK = range(3)
@@ -39,7 +39,7 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
-    @cached
+    @cached_property
     def spellings(self) -> Spellings:
         return spell(self.words)
 

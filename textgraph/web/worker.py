@@ -61,7 +61,7 @@ def _work(pipe: Any) -> None:
         target.progress = partial(_report, pipe, Lock())
         while True:
             pipe.send(_outcome(target, *pipe.recv()))
-    except (EOFError, OSError):
+    except EOFError, OSError:
         return
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias, Union
+from typing import TYPE_CHECKING
 
 from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
@@ -21,7 +21,7 @@ from textgraph.corpus.formats.workbook import OLE_MAGIC, ZIP_MAGIC, workbook_gri
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-Source: TypeAlias = Union[Path, "DataFrame"]  # noqa: UP007 (pandas is not imported)
+type Source = "Path | DataFrame"
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", *JSON_SUFFIXES, ".parquet")

@@ -26,7 +26,7 @@ _MOST_DAMAGE = 0.05  # of a document's characters. With more, it is probably in 
 def check_encoding(name: str | None) -> None:
     try:
         "".encode("utf-8" if name is None else name)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise TextGraphError(f"--encoding {name!r} is unknown. Give a name such as gbk, big5 or cp1252.") from None
 
 

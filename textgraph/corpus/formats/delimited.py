@@ -79,7 +79,7 @@ def _uses_quotes(file: Iterable[str], separator: str, width: int, most_rows: int
     return width == 1 or any(line.count(separator) != width - 1 for line in lines if line.strip() or separator in line)
 
 
-def _chunks(path: Path, encoding: str, dialect: dict[str, Any], size: int) -> Generator[Chunk, None, None]:
+def _chunks(path: Path, encoding: str, dialect: dict[str, Any], size: int) -> Generator[Chunk]:
     with open_text(path, encoding) as file:
         lines = (line.replace(_LONG_SEPARATOR, _UNIT) for line in file) if dialect["delimiter"] == _UNIT else file
         reader = csv.reader(lines, strict=True, **dialect)  # or an unclosed quote swallows the rows after it

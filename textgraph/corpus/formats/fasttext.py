@@ -15,7 +15,7 @@ def fasttext_grid(path: Path, encoding: str) -> Grid:
     return Grid(str(path), partial(_chunks, path, encoding), ["text", "label"])
 
 
-def _chunks(path: Path, encoding: str, size: int) -> Generator[Chunk, None, None]:
+def _chunks(path: Path, encoding: str, size: int) -> Generator[Chunk]:
     with open_text(path, encoding) as file:
         rows = ([_LABEL.sub("", line).strip(), "|".join(_LABEL.findall(line))] for line in file)
         yield from in_chunks(enumerate(rows, 1), size, lambda _: share_read(file, path))

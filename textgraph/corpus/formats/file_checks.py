@@ -30,7 +30,7 @@ def parsing(path: Path, kind: str) -> Iterator[None]:
     """Name the file when a format's library fails on it: each has many exception types of its own."""
     try:
         yield
-    except (TextGraphError, MemoryError):
+    except TextGraphError, MemoryError:
         raise
     except Exception as error:
         raise TextGraphError(

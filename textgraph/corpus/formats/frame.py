@@ -14,7 +14,7 @@ def frame_grid(frame: "DataFrame") -> Grid:
     return Grid("the DataFrame", partial(_chunks, frame), list(map(cell_text, frame.columns)), keeps_blanks=True)
 
 
-def _chunks(frame: "DataFrame", size: int) -> Generator[Chunk, None, None]:
+def _chunks(frame: "DataFrame", size: int) -> Generator[Chunk]:
     for start in range(0, len(frame), size):
         part = frame.iloc[start : start + size].astype(object)
         rows = [list(map(cell_text, row)) for row in part.where(part.notna(), None).to_numpy().tolist()]

@@ -19,7 +19,7 @@ class Chunk:
 @dataclass
 class Grid:
     name: str  # for messages
-    chunks: Callable[[int], Generator[Chunk, None, None]]  # reads from the top, so many rows at a time
+    chunks: Callable[[int], Generator[Chunk]]  # reads from the top, so many rows at a time
     header: list[str] | None = None  # where the format keeps it apart from the rows
     sheet: str | None = None
     hidden: bool = False
@@ -29,7 +29,7 @@ class Grid:
 
 def in_chunks(
     numbered: Iterable[tuple[int, list[str]]], size: int, progress: Callable[[int], float]
-) -> Generator[Chunk, None, None]:
+) -> Generator[Chunk]:
     """`progress` is given the last row's number."""
     numbered = iter(numbered)
     while part := list(islice(numbered, size)):

@@ -37,7 +37,7 @@ def json_grid(path: Path, encoding: str, top: str, top_only: bool) -> Grid:
     return listed_grid(str(path), [_row(record, header) for record in whole], header)
 
 
-def _chunks(path: Path, encoding: str, header: list[str], size: int) -> Generator[Chunk, None, None]:
+def _chunks(path: Path, encoding: str, header: list[str], size: int) -> Generator[Chunk]:
     with open_text(path, encoding) as file:
         rows = ((number, _row(record, header)) for number, record in _line_records(path, file))
         yield from in_chunks(rows, size, lambda _: share_read(file, path))

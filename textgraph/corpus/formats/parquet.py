@@ -26,7 +26,7 @@ def _open(path: Path) -> Any:
     return ParquetFile(path, buffer_size=limits.MEGABYTE, pre_buffer=False)
 
 
-def _chunks(path: Path, size: int) -> Generator[Chunk, None, None]:
+def _chunks(path: Path, size: int) -> Generator[Chunk]:
     with parsing(path, "Parquet"), _open(path) as file:
         batches = file.iter_batches(size, use_threads=False)
         rows = (row for batch in batches for row in zip(*(column.to_pylist() for column in batch.columns), strict=True))

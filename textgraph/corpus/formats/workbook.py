@@ -41,14 +41,14 @@ def workbook_grids(path: Path) -> list[Grid]:
     ]
 
 
-def _chunks(path: Path, load: Any, size: int) -> Generator[Chunk, None, None]:
+def _chunks(path: Path, load: Any, size: int) -> Generator[Chunk]:
     with parsing(path, _KIND):
         sheet = load()
         if sheet.start is not None:
             yield from in_chunks(enumerate(_rows(sheet), 1), size, lambda done: done / (sheet.end[0] + 1))
 
 
-def _rows(sheet: Any) -> Generator[list[str], None, None]:
+def _rows(sheet: Any) -> Generator[list[str]]:
     """Rows from the sheet's first, columns from its first filled one. A cell merged downwards fills its rows."""
     from python_calamine import CellError
 
