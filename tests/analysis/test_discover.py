@@ -96,7 +96,7 @@ def test_repeats_join_their_text_and_strangers_join_nothing(three_topics, level)
 )
 def test_tiny_corpora(texts, counts, level):
     found = discovered(
-        texts, level, other_columns={"日期": ["2024-01-05"] * len(texts)}, classes=[("甲",)] * len(texts)
+        texts, level, dates=Dates("日期", np.full(len(texts), 19_727), []), classes=[("甲",)] * len(texts)
     )
     assert [group.count for group in found.groups] == counts
     assert all(group.name == "路灯不亮" for group in found.groups)

@@ -42,7 +42,7 @@ def test_it_holds_nothing_about_a_row_and_no_rare_word(exported):
     assert np.isin(spell([NEW[0].split()[0], "zyzzyva"]).whole, hashes).tolist() == [True, False]
 
 
-def test_it_drops_the_users_own_words_that_are_rare(tmp_path):
+def test_it_drops_the_users_own_words(tmp_path):
     texts = [f"{text} {'zyzzyva quokka' * (row < 2)} wombat" for row, text in enumerate(topical(CLASSES[:80]))]
     (corpus := tmp_path / "corpus").mkdir()
     pd.DataFrame({"text": texts, "label": [f"c{number}" for number in CLASSES[:80]]}).to_csv(
@@ -55,4 +55,4 @@ def test_it_drops_the_users_own_words_that_are_rare(tmp_path):
     project.train("fast")
     project.export(tmp_path / "small.safetensors")
     stored = (tmp_path / "small.safetensors").read_bytes()
-    assert [word in stored for word in (b"wombat", b"zyzzyva", b"quokka")] == [True, False, False]
+    assert [word in stored for word in (b"wombat", b"zyzzyva", b"quokka")] == [False] * 3

@@ -71,7 +71,7 @@ def test_health_and_openapi(client):
 BAD = [
     ("/classify", b'{"texts": [', 400, "not valid JSON"),
     ("/classify", b'{"texts": ["\xff"]}', 400, "parsing"),
-    ("/classify", b"[" * 50_000, 400, "parsing"),
+    ("/classify", b"[" * 50_000, 400, "not valid JSON"),
     ("/classify", b"", 422, "required"),
     ("/classify", b"[]", 422, "body"),
     ("/classify", b'{"texts": "one"}', 422, "list"),

@@ -46,5 +46,5 @@ def _latest(rows: np.ndarray, build: Build, count: int) -> tuple[np.ndarray, str
     if len(known) <= max(_LEAST_POOL * count, len(rows) / 2):
         return rows, ""
     newest = known[-1 - int(_STRAY_DATES * len(known))]
-    first = min(newest - (_LATEST_DAYS - 1), known[-_LEAST_POOL * count])
+    first = min(newest - np.timedelta64(_LATEST_DAYS - 1, "D"), known[-_LEAST_POOL * count])
     return rows[days >= first], str(first)

@@ -140,7 +140,7 @@ def _timeline(build: Build) -> tuple[Timeline | None, csr_array, np.ndarray]:
     span = int((last - first).astype(int)) + 1
     period = next(name for name, most in _PERIODS[2 * dates.are_months :] if span <= most)
     kept = np.flatnonzero((days >= first) & (days <= last))
-    starts = np.unique(_start_of(np.arange(first, last + 1), period))
+    starts = np.unique(_start_of(first + np.arange(span).astype("timedelta64[D]"), period))
     periods = _indicator(kept, np.searchsorted(starts, _start_of(days[kept], period)), (rows, len(starts)))
     window = next((length for length in _WINDOW_DAYS if span >= 2 * length and not dates.are_months), None)
     windows = np.zeros((rows, 2), bool)
