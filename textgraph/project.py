@@ -22,6 +22,7 @@ from textgraph.corpus import Batch, Corpus, Form, Rows, check_output, open_rows,
 from textgraph.corpus.columns.outputs import CHECK, CHECK_DRAW, ROW_KEY, check_code
 from textgraph.corpus.columns.request import listing
 from textgraph.corpus.writing.base import Part
+from textgraph.features.encoder_choice import AUTO, NONE
 from textgraph.models.review import PRECISION
 from textgraph.pipeline import classify as classifying
 from textgraph.pipeline.build import Build, BuildOptions, build
@@ -66,6 +67,7 @@ class Project(Workspace):
     ) -> str:
         """Turn a corpus into tokens, features and graphs, and say what was found.
 
+        `encoder` is a pretrained model's name or folder, "auto" for one that suits the texts' language, or "none".
         A folder remembers `encoder` and the columns in its textgraph.toml, and `forget` starts that file afresh.
         """
         asked, source = as_columns(columns), _opened(corpus)
@@ -78,7 +80,8 @@ class Project(Workspace):
         if self.folder:
             self.folder.create()
         chosen, earlier = Tokenizer.chosen(tokenizer, ltp_model), self._any_build
-        options = BuildOptions(chosen.backend, chosen.ltp_model, str(encoder) if encoder else None, self.scheduler)
+        name, workdir = None if encoder in (None, "", NONE) else str(encoder), self.folder.path if self.folder else None
+        options = BuildOptions(chosen.backend, chosen.ltp_model, name, self.scheduler, workdir)
         built = build(found, options, self.run, earlier)
         built.origin = "".join(str(path.resolve()) for path in paths_among(corpus))
         if self.folder:
@@ -86,7 +89,9 @@ class Project(Workspace):
         self._adopt(built=built)
         if memory:
             used = built.analysis.stages.encoder
-            memory.add_settings(found.columns.links if asked.links else (), used.name if used else None)
+            memory.add_settings(
+                found.columns.links if asked.links else (), AUTO if name == AUTO else used.name if used else None
+            )
         if earlier and built.analysis is earlier.analysis:
             self._tell("The texts and links are unchanged, so their tokens, features and graphs were reused.")
         return "\n".join(describe_build(built))

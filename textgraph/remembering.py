@@ -33,7 +33,7 @@ class FolderMemory:
 
     def add_settings(self, links: tuple[str, ...], encoder: str | None) -> None:
         """Call this after building, so that a mistyped name is not remembered."""
-        self._keep(replace(self.choices, links=links or self.choices.links, encoder=encoder or self.choices.encoder))
+        self._keep(replace(self.choices, links=links or self.choices.links, encoder=encoder))
 
     def _keep(self, choices: Choices) -> None:
         if choices != self.choices:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 from textgraph.analysis.known import trained_on
 from textgraph.arguments import as_run
 from textgraph.core.errors import TextGraphError
-from textgraph.core.run import FINISHED, Progress, silent
+from textgraph.core.run import FINISHED, Progress, silent, unheard
 from textgraph.corpus import Form, excerpt
 from textgraph.corpus.writing.base import Part
 from textgraph.pipeline.build import Build
@@ -39,7 +40,8 @@ class Workspace:
         progress: Progress = silent,
         note: Callable[[str], None] | None = None,
     ) -> None:
-        self.run, self.scheduler, self.note = as_run(seed, device, progress), scheduler, note
+        self.run = replace(as_run(seed, device, progress), note=note or unheard)
+        self.scheduler, self.note = scheduler, note
         self.folder = None if workdir is None else Workdir(Path(workdir))
         self._choice = None if model is None else str(model)
         self._previous: Model | None = None  # where there is no folder to keep it

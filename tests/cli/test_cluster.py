@@ -61,7 +61,7 @@ def test_names_link_columns_and_the_network_are_the_same_on_a_cluster(cluster, s
     pd.testing.assert_frame_equal(Project(tmp_path / "near", scheduler=cluster[0]).classify(new, top_k=3), expected)
     assert expected.keywords.str.contains("魅力之城").any()
     assert (near.classify(new.drop(columns="sender")).confidence != expected.confidence).any()
-    near.model.scorer.network = None
+    near.model.scorer.consultants.clear()
     assert (near.classify(new).confidence != expected.confidence).any()
 
 

@@ -9,24 +9,32 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
+import sentence_transformers as library
 import torch
 from sklearn.preprocessing import normalize
 
 from tests.toy_corpora import corpus_of, topical
-from textgraph import TextGraphError
+from textgraph import Project, TextGraphError
 from textgraph.analysis.explain import Explainer
 from textgraph.core.recipe import load_recipe
 from textgraph.core.run import Run
 from textgraph.features.encoder import Encoder
+from textgraph.features.encoder_choice import encoder_for
 from textgraph.models.review import NO_EVIDENCE, UNLIKE_CORPUS
 from textgraph.pipeline.build import BuildOptions, build
 from textgraph.pipeline.model import Model
 from textgraph.pipeline.train import train
 from textgraph.storage import files
 
-library = pytest.importorskip("sentence_transformers")
 TEXTS = topical([0, 1] * 20)
+
+
+@pytest.fixture(autouse=True)
+def in_float32(monkeypatch):
+    """The library, which these tests compare with, never uses bfloat16."""
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
 
 
 def save_bert(path, seed=0, width=16):
@@ -117,12 +125,98 @@ def test_a_model_gets_the_prefix_that_it_asks_for(folder, tmp_path, name, settin
     np.testing.assert_allclose(Encoder.find(str(path)).embed(["one text"]), expected, atol=1e-5)
 
 
-def test_it_is_one_more_source_and_graph(folder, tmp_path):
+def test_it_is_asked_only_about_unsure_rows_and_no_row_depends_on_another(folder, tmp_path, monkeypatch):
+    classes = np.arange(400) % 2
+    built = build(corpus_of(topical(classes, own=1), list(map(str, classes))), BuildOptions(encoder=folder), Run())
+    files.save(train(built, load_recipe("fast"), Run()), tmp_path / "model")
+    model, new, asked, embed = files.load(tmp_path / "model", Model), topical(classes, 1, own=1), [], Encoder.embed
+    monkeypatch.setattr(Encoder, "embed", lambda self, texts, *more: asked.extend(texts) or embed(self, texts, *more))
+    together = model.predict(new).probabilities
+    assert 0.15 < len(asked) / len(new) < 0.45
+    for text in asked[:5]:
+        np.testing.assert_allclose(model.predict([text]).probabilities[0], together[new.index(text)], atol=1e-4)
+    assert "encoder" in [channel.name for channel in Explainer(model)(asked[0]).channels]
+
+
+def test_a_recipe_may_still_have_its_graph(folder):
     built = build(corpus_of(TEXTS, ["a", "b"] * 20), BuildOptions(encoder=folder), Run())
-    files.save(train(built, load_recipe("dgat"), Run()), tmp_path / "model")
+    model = train(built, load_recipe("fast", ['graphs=["encoder"]']), Run())
+    assert "encoder" in model.scorer.fusion.attention and model.predict(topical([0, 1], 1, own=8)).labels == ["a", "b"]
+
+
+def test_in_bfloat16_a_text_gets_the_same_embedding_in_any_company(folder, monkeypatch):
+    exact = Encoder.find(folder).embed(TEXTS)
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: True)
+    together = Encoder.find(folder).embed(TEXTS)
+    np.testing.assert_allclose(
+        np.vstack([Encoder.find(folder).embed([text]) for text in TEXTS[:8]]), together[:8], atol=1e-6
+    )
+    np.testing.assert_allclose(together, exact, atol=0.02)
+
+
+def test_a_plain_chinese_bert_is_asked_for_the_topic(tmp_path):
+    from transformers import AutoTokenizer, BertConfig, BertForMaskedLM
+
+    save_bert(tmp_path)
+    bert = BertForMaskedLM(BertConfig.from_pretrained(tmp_path, vocab_size=21_128)).eval()
+    bert.save_pretrained(tmp_path)
+    states = bert.bert(**AutoTokenizer.from_pretrained(tmp_path)("ab。这是关于[MASK][MASK]的。", return_tensors="pt"))[
+        0
+    ]
+    expected = normalize(states[:, -5:-3].sum(1).detach().numpy())
+    np.testing.assert_allclose(Encoder.find(str(tmp_path)).embed(["ab"]), expected, atol=0.02)
+
+
+@pytest.mark.parametrize(
+    "device",
+    ["cpu", pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA"))],
+)
+def test_fine_tuning_is_saved_with_the_model_and_leaves_the_shared_encoder_alone(folder, tmp_path, device):
+    built = build(corpus_of(TEXTS * 5, ["a", "b"] * 100), BuildOptions(encoder=folder), Run(device=device))
+    encoder, recipe = (
+        built.analysis.stages.encoder,
+        load_recipe("fast", ["model.fine_tune=true", "model.encoder_share=1"]),
+    )
+    before = encoder.embed(TEXTS, device)
+    files.save(trained := train(built, recipe, Run(device=device)), tmp_path / "model")
     model = files.load(tmp_path / "model", Model)
-    assert "encoder" in model.scorer.fusion.attention and "encoder" in model.scorer.readers["text"].dense_weights
-    assert model.predict(topical([0, 1], 1, own=8)).labels == ["a", "b"]
+    assert np.abs(encoder.embed(TEXTS, device, model.scorer.consultants["encoder"].tuned_weights) - before).max() > 1e-4
+    np.testing.assert_array_equal(encoder.embed(TEXTS, device), before)
+    said = model.predict(TEXTS, device="cpu")
+    np.testing.assert_allclose(said.probabilities, trained.predict(TEXTS, device=device).probabilities, atol=1e-2)
+    assert said.labels == ["a", "b"] * 20
+    with pytest.raises(TextGraphError, match="no encoder to fine-tune"):
+        train(build(corpus_of(TEXTS, ["a", "b"] * 20), BuildOptions(), Run()), recipe, Run())
+
+
+def test_a_stopped_build_resumes(folder, tmp_path, monkeypatch):
+    def stop_half_way(step, done):
+        if step == "Embedding" and done > 0.4:
+            raise KeyboardInterrupt
+
+    table = pd.DataFrame({"text": [f"{text} {row}" for row, text in enumerate(topical(np.arange(1_200) % 2))]})
+    with pytest.raises(KeyboardInterrupt):
+        Project(tmp_path, progress=stop_half_way).build(table, encoder=folder)
+    [checkpoint] = tmp_path.glob("textgraph-embeddings-*")
+    checkpoint.write_bytes(checkpoint.read_bytes()[:-100])  # as if it had been killed while writing
+    expected, asked, embed = Encoder.find(folder).embed(list(table.text)), [], Encoder.embed
+    monkeypatch.setattr(Encoder, "embed", lambda self, texts, **more: asked.extend(texts) or embed(self, texts, **more))
+    (project := Project(tmp_path)).build(table, encoder=folder)
+    assert 0 < len(asked) < 1_000 and not checkpoint.exists()
+    np.testing.assert_allclose(project.built.analysis.embeddings, expected, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        (["电梯坏了", "N95口罩", "", "123"], "bert-base-chinese"),
+        (["The lift is broken", "It’s dark"], "all-mpnet"),
+        (["The lift is broken", "电梯坏了"], "multilingual"),
+        (["L'ascenseur est en panne près de l'école"], "multilingual"),
+    ],
+)
+def test_auto_goes_by_the_texts_language(texts, expected):
+    assert expected in encoder_for(texts)
 
 
 def test_with_it_any_word_is_evidence_but_is_still_reviewed(folder):

@@ -30,10 +30,11 @@ class Verdicts:
         """`model` must have been trained on this build."""
         count, rows = len(build.ids), np.flatnonzero(~build.labels.labelled)
         confidence, review, is_safe = np.zeros(count), np.full(count, "", object), np.zeros(count, bool)
-        chosen, links = [], build.analysis.edges.get("links")
+        chosen, links, embeddings = [], build.analysis.edges.get("links"), build.analysis.embeddings
         for some in (rows[span] for span in spans(len(rows), BATCH_ROWS)):
             texts = [build.texts[row] for row in some]
-            found = model.predict(texts, None if links is None else links[some], device, keywords=False)
+            edges, vectors = None if links is None else links[some], None if embeddings is None else embeddings[some]
+            found = model.predict(texts, edges, device, keywords=False, embeddings=vectors)
             confidence[some], review[some] = found.confidence, found.review
             is_safe[some] = list(map(bool, found.safe)) if found.safe else review[some] == ""
             chosen.append(csr_array(found.chosen))

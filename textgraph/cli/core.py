@@ -13,7 +13,9 @@ from textgraph.core.recipe import DEFAULT
 def build(
     corpus: Annotated[Path, Argument(help="A table, or a folder of tables and documents.")],
     workdir: o.Workdir = o.WORKDIR,
-    encoder: Annotated[str | None, Option(metavar="NAME|DIR", help="Also use a sentence-transformers model.")] = None,
+    encoder: Annotated[
+        str | None, Option(metavar="auto|NAME|DIR", help="Also use a pretrained model; auto picks one, and none stops.")
+    ] = None,
     tokenizer: o.TokenizerName = o.Tokenizers.jieba,
     ltp_model: o.LtpModel = None,
     text_column: o.TextColumn = None,
@@ -55,12 +57,16 @@ def train(
     workdir: o.Workdir = o.WORKDIR,
     changes: o.Changes = None,
     precision: Annotated[float, Option(metavar="SHARE", help="How often a row with no review must be right.")] = 0.95,
+    fine_tune: Annotated[
+        bool | None, Option(help="Also train the encoder. [default: on a GPU, with 1,000 labels]", show_default=False)
+    ] = None,
     seed: o.Seed = 0,
     device: o.Device = o.Devices.auto,
 ) -> None:
     """Train a model on the build, and report its held-out scores beside a linear baseline's."""
+    tuning = [] if fine_tune is None else [f"model.fine_tune={str(fine_tune).lower()}"]
     with o.project(workdir, seed=seed, device=device) as project:
-        summary = project.train(model, changes or (), precision=precision)
+        summary = project.train(model, [*(changes or ()), *tuning], precision=precision)
     say([summary, f"Saved {project.model.name} in {workdir}. It has learnt from every label."])
 
 

@@ -1,6 +1,7 @@
 """What a model sees: the rows' features and edges, and the labels that it may learn from."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -26,6 +27,20 @@ class Sequences:
 
 
 @dataclass
+class Texts:
+    """Rows' texts with a pretrained encoder, for a model that embeds only some of them."""
+
+    strings: np.ndarray  # of objects
+    encoder: Any  # a `features.encoder.Encoder`
+
+    def take(self, rows: np.ndarray) -> "Texts":
+        return Texts(self.strings[rows], self.encoder)
+
+    def encoded(self, device: str, tuned_weights: dict[str, np.ndarray]) -> np.ndarray:
+        return np.asarray(self.encoder.features(self.encoder.embed(self.strings.tolist(), device, tuned_weights)))
+
+
+@dataclass
 class Nodes:
     """Some rows as graph nodes: the corpus itself, or a batch of new texts.
 
@@ -37,6 +52,7 @@ class Nodes:
     features: dict[str, Matrix]
     edges: dict[str, csr_array] = field(default_factory=dict)
     sequences: Sequences | None = None
+    texts: Texts | None = None
 
     def __len__(self) -> int:
         return int(next(iter(self.features.values())).shape[0])
@@ -49,7 +65,9 @@ class Nodes:
         """Some of these rows, or repeats of them, with the edges that they receive."""
         features = {source: matrix[rows] for source, matrix in self.features.items()}
         edges = {name: graph[rows] for name, graph in self.edges.items()}
-        return Nodes(features, edges, self.sequences and self.sequences.take(rows))
+        return Nodes(
+            features, edges, self.sequences and self.sequences.take(rows), self.texts and self.texts.take(rows)
+        )
 
 
 @dataclass

@@ -5,22 +5,24 @@ from collections.abc import Callable
 
 import numpy as np
 
-MAX_CHUNKS = 64  # of one text, spread evenly from its first to its last
 _BREAK = re.compile(r"\s+|[。、,;!?](?=[^\x00-\x7f])")
 CountTokens = Callable[[str], int]
 
 
-def by_words(text: str, count_tokens: CountTokens, room: int) -> list[str]:
-    """Return pieces of about equal length and at most `room` tokens. Only a word too long for one piece is cut."""
+def by_words(text: str, count_tokens: CountTokens, room: int, most: int) -> list[str]:
+    """Return pieces of about equal length and at most `room` tokens. Only a word too long for one piece is cut.
+
+    Of more than `most`, some are kept, spread evenly from the first to the last.
+    """
     pieces = _pieces(text, count_tokens, room)
-    return [pieces[place] for place in _spread(len(pieces))]
+    return [pieces[place] for place in _spread(len(pieces), most)]
 
 
-def by_characters(text: str, count_tokens: CountTokens, room: int) -> list[str]:
+def by_characters(text: str, count_tokens: CountTokens, room: int, most: int) -> list[str]:
     """Equal numbers of characters, wherever they end. Models of format 1 learnt from such pieces."""
     count = 1 if len(text) < room else _piece_count(count_tokens(text), room)
     bounds = np.linspace(0, len(text), count + 1).astype(int)
-    return [text[bounds[place] : bounds[place + 1]] for place in _spread(count)]
+    return [text[bounds[place] : bounds[place + 1]] for place in _spread(count, most)]
 
 
 def _pieces(text: str, count_tokens: CountTokens, room: int) -> list[str]:
@@ -48,5 +50,5 @@ def _piece_count(tokens: int, room: int) -> int:
     return 1 if tokens <= room else -(-tokens * 10 // (room * 9))  # a tenth to spare, since tokens are uneven
 
 
-def _spread(count: int) -> np.ndarray:
-    return np.linspace(0, count - 1, min(count, MAX_CHUNKS)).round().astype(int)
+def _spread(count: int, most: int) -> np.ndarray:
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int)

@@ -7,7 +7,9 @@ from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import Any
 
-from textgraph.core.errors import TextGraphError, require
+from textgraph.core.errors import TextGraphError
+from textgraph.core.run import Note, unheard
+from textgraph.features.encoder_choice import DOWNLOAD_MEGABYTES
 
 _ADVICE = "Give a sentence-transformers model's hub name, or its folder."
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
@@ -25,9 +27,11 @@ _SETTINGS = (
 # The e5 family needs "query: " before every text, and says so only in its model card.
 _E5 = re.compile(r"\be5-(small|base|large)(?!-instruct)[^/\\]*\Z")
 _E5_CARD = 'should start with "query: "'
+_CHINESE_QUESTION = "。这是关于[MASK][MASK]的。"
+_CHINESE_VOCABULARY = 21_128  # tokens, in bert-base-chinese and the models that were made from it
 
 
-def locate(name: str, revision: str = "") -> tuple[Path, str]:
+def locate(name: str, revision: str = "", note: Note = unheard) -> tuple[Path, str]:
     """Return an encoder's folder, and its commit if it is a hub's. The hub is asked only for what the cache lacks."""
     folder = Path(name).expanduser()
     if folder.is_dir():
@@ -38,20 +42,20 @@ def locate(name: str, revision: str = "") -> tuple[Path, str]:
         raise TextGraphError(f"There is no encoder folder at {name}. {_ADVICE}")
     snapshot = _cached(name, revision)
     if not (snapshot and _complete(snapshot)):
-        _download(name, revision)
+        _download(name, revision, note)
     if not (snapshot := _cached(name, revision)):
         raise TextGraphError(f"The encoder {name} is not in the hub's cache, even after a download. {_ADVICE}")
     return snapshot, snapshot.name
 
 
 def read_model(name: str, **options: Any) -> Any:
-    library = require("sentence_transformers", "encoder")
+    from sentence_transformers import SentenceTransformer
     from transformers.utils import logging
 
     bars = logging.is_progress_bar_enabled()
     logging.disable_progress_bar()
     try:
-        return library.SentenceTransformer(name, trust_remote_code=False, **options)
+        return SentenceTransformer(name, trust_remote_code=False, **options)
     except Exception as error:  # the hub, transformers and torch share no narrower base
         reason = str(error).strip().partition("\n")[0]
         raise TextGraphError(f"Could not load the encoder {name} ({reason}). {_ADVICE}") from error
@@ -73,6 +77,18 @@ def digest_of(folder: Path) -> str:
     return total.hexdigest()
 
 
+def config_of(folder: Path) -> dict[str, Any]:
+    """The transformer's settings. A static model has none."""
+    return _json(folder / "config.json") or {}
+
+
+def question_of(folder: Path) -> str:
+    """A plain BERT has learnt only to fill in masks, so it is asked for the topic (PromptBERT, Jiang et al. 2022)."""
+    config = config_of(folder)
+    is_masked_model = "BertForMaskedLM" in (config.get("architectures") or ()) and not _modules(folder)
+    return _CHINESE_QUESTION if is_masked_model and config.get("vocab_size") == _CHINESE_VOCABULARY else ""
+
+
 def prefix_of(name: str, folder: Path) -> str:
     """What the model was trained to see before a text that is to be classified."""
     settings = _json(folder / "config_sentence_transformers.json") or {}
@@ -89,8 +105,9 @@ def prefix_of(name: str, folder: Path) -> str:
     )
 
 
-def _download(name: str, revision: str) -> None:
-    hub = require("huggingface_hub", "encoder")
+def _download(name: str, revision: str, note: Note) -> None:
+    import huggingface_hub as hub
+
     try:  # the library would try each file many times, for minutes
         hub.model_info(name, timeout=_HUB_SECONDS)
     except hub.errors.HfHubHTTPError:
@@ -100,11 +117,17 @@ def _download(name: str, revision: str) -> None:
             f"The encoder {name} is not wholly in the cache, and the hub does not answer ({error}). "
             "Set HF_ENDPOINT to a mirror, or download the model elsewhere and give its folder."
         ) from error
+    if size := DOWNLOAD_MEGABYTES.get(name):
+        note(f"Downloading {name} ({size} MB) from {hub.constants.ENDPOINT}. No text is sent.")
+    else:
+        note(f"Downloading {name} from {hub.constants.ENDPOINT}. No text is sent.")
     read_model(name, device="cpu", revision=revision or None)  # which fetches only the files that it reads
 
 
 def _cached(name: str, revision: str) -> Path | None:
-    hub, home = require("huggingface_hub", "encoder"), os.getenv("SENTENCE_TRANSFORMERS_HOME")
+    import huggingface_hub as hub
+
+    home = os.getenv("SENTENCE_TRANSFORMERS_HOME")
     for repository in [name] if "/" in name else [f"sentence-transformers/{name}", name]:
         for file in ("modules.json", "config.json"):
             if isinstance(path := hub.try_to_load_from_cache(repository, file, home, revision or None), str):

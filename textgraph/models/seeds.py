@@ -12,7 +12,7 @@ from textgraph.models.svm import DesignMatrix, Samples
 from textgraph.models.tree import ENOUGH_LABELS, leaves_of, levels_of
 
 _MOST_ROWS, _MOST_SEEDS = 20_000, 5_000
-_SOURCES = {"tfidf": 2.0, "topics": 0.12, "lsa": 0.18, "encoder": 1.0}  # each one's part in a row's likeness to a name
+_SOURCES = {"tfidf": 2.0, "topics": 0.12, "lsa": 0.18, "encoder": 2.0}  # each one's part in a row's likeness to a name
 _BRANCH_SCALE, _BRANCH_ORIGIN, _BRANCH_PASSES = 0.4, 0.1, 20  # of the reader that learns a tree's top from its paths
 _ROUNDS, _FEEDBACK, _RIDGE = 3, 0.15, 0.005  # of refining the classes from their seeds
 _SHARPNESS, _EVENNESS = 40, 0.15
@@ -41,17 +41,16 @@ def with_seeds(
     )
     likeness = np.zeros((len(rows), len(space)), np.float32)
     for source, weight in weights.items():
-        likeness += weight * (nodes.features[source] @ names.features[source].T)
-    likeness *= familiarity  # or a stray n-gram would stand for a whole name
+        # Otherwise a stray n-gram would stand for a whole name. An encoder knows names that the corpus doesn't.
+        known_share = 1 if source == "encoder" else familiarity
+        likeness += weight * known_share * (nodes.features[source] @ names.features[source].T)
     classes = leaves[likeness[:, leaves].max(0) >= _LEAST_LIKENESS]
     if not len(classes):
         return labels
     vectors = unit_rows(np.hstack([nodes.features[source] for source in list(weights)[1:]]))
     if space.depth > 1 and labels.class_names:
-        branches = levels_of(space)[0][1]
-        design = DesignMatrix(
-            [(labels.class_names, leaves)], "tfidf", dict.fromkeys(list(weights)[1:], _BRANCH_SCALE), 0
-        )
+        branches, own_sources = levels_of(space)[0][1], [source for source in ("topics", "lsa") if source in weights]
+        design = DesignMatrix([(labels.class_names, leaves)], "tfidf", dict.fromkeys(own_sources, _BRANCH_SCALE), 0)
         paths = Samples(np.arange(len(leaves)), branches[leaves], 1.0, hinge=True)
         likeness += _refined(vectors, design.fit(paths, _BRANCH_ORIGIN, _BRANCH_PASSES, seed)(nodes)) @ branches.T
     share = min(1, _MOST_SEEDS / _SEED_SHARE / len(rows))

@@ -89,6 +89,8 @@ def fit_tree(recipe: Recipe, corpus: Nodes, labels: Supervision, space: LabelSpa
                 under.T.astype(np.float32),
             )
     plain = replace(recipe, features=tuple(source for source in recipe.features if source != "tokens"))
+    if recipe.architecture == "dgat":  # only the leaves consult the slow channels
+        plain = replace(plain, model=plain.model | {"encoder_share": 0})
     last = fit_model(recipe, corpus, taught[str(space.depth)], run)
     fits = {
         depth: last if depth == str(space.depth) else fit_model(plain, corpus, some, replace(run, hold_out_all=True))

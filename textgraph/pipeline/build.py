@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 from dataclasses import astuple, dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from hashlib import blake2b
 from itertools import pairwise
+from pathlib import Path
 from secrets import token_hex
 
 import numpy as np
@@ -22,14 +23,16 @@ from textgraph.corpus import Columns, Corpus
 from textgraph.corpus.columns.request import listing
 from textgraph.corpus.row_keys import row_key
 from textgraph.features.encoder import Encoder
+from textgraph.features.encoder_choice import AUTO, encoder_for
 from textgraph.features.featuriser import Featuriser
 from textgraph.features.words import is_content
 from textgraph.graphs import Context, Linker, link_corpus
 from textgraph.graphs.links import corpus_links
 from textgraph.graphs.repeats import near_repeats
 from textgraph.graphs.shared_values import SharedValues, Values, topical_links
+from textgraph.pipeline.embedding import embed_corpus
 from textgraph.pipeline.stages import Featurised, Stages, digests
-from textgraph.pipeline.tokenising import text_batches, tokenise
+from textgraph.pipeline.tokenising import tokenise
 from textgraph.pipeline.workers import Workers, open_workers
 from textgraph.text import PUNCTUATION, KeywordExtractor, Tokenizer, Tokens
 from textgraph.text.tokens import word_counts
@@ -122,6 +125,7 @@ class BuildOptions:
     ltp_model: str = Tokenizer.ltp_model
     encoder: str | None = None
     scheduler: str | None = None
+    workdir: Path | None = None  # where embeddings are kept until the build is saved
 
 
 def build(corpus: Corpus, options: BuildOptions, run: Run, earlier: Build | None = None) -> Build:
@@ -130,7 +134,8 @@ def build(corpus: Corpus, options: BuildOptions, run: Run, earlier: Build | None
     userdict = [entry for entry in corpus.userdict if not holds_identifier(entry[0])]  # masking comes first
     stopwords = [word for word in corpus.stopwords if not holds_identifier(word)]
     tokenizer = Tokenizer(options.tokenizer, userdict, stopwords, options.ltp_model)
-    encoder = Encoder.find(options.encoder) if options.encoder else None
+    name = encoder_for(corpus.texts) if options.encoder == AUTO else options.encoder
+    encoder = Encoder.find(name, run.note) if name else None
     hashes, (links, hubs) = digests(corpus.texts), corpus_links(corpus.links, len(corpus.texts))
     choices = repr((__version__, astuple(tokenizer), encoder, run.seed, corpus.link_values)).encode("utf-8", "replace")
     fingerprint = blake2b(
@@ -141,7 +146,7 @@ def build(corpus: Corpus, options: BuildOptions, run: Run, earlier: Build | None
     else:
         tokenizer.check()
         with open_workers(options.scheduler) as workers:
-            embeddings = _embed(encoder, corpus.texts, hashes, earlier, workers, run) if encoder else None
+            embeddings = _embed(encoder, corpus.texts, earlier, options.workdir, workers, run) if encoder else None
             tokenizer, tokens = tokenise(tokenizer, corpus.texts, workers, run.progress)
         analysis = _analyse(fingerprint, tokenizer, tokens, encoder, embeddings, links, corpus.link_values, hashes, run)
         analysis.hubs = hubs
@@ -161,21 +166,13 @@ def build(corpus: Corpus, options: BuildOptions, run: Run, earlier: Build | None
 
 
 def _embed(
-    encoder: Encoder, texts: list[str], hashes: np.ndarray, earlier: Build | None, workers: Workers, run: Run
+    encoder: Encoder, texts: list[str], earlier: Build | None, folder: Path | None, workers: Workers, run: Run
 ) -> np.ndarray:
-    """Embed each distinct text that the earlier build has not."""
-    found: dict[int, np.ndarray] = {}
+    known, hashes = {}, digests(texts).tolist()
     if earlier and (old := earlier.analysis).embeddings is not None and encoder.embeds_like(old.stages.encoder):
-        found = dict(zip(earlier.digests.tolist(), old.embeddings, strict=True))
-    missing = {digest: text for digest, text in zip(hashes.tolist(), texts, strict=True) if digest not in found}
-    fresh: list[np.ndarray] = []
-    run.progress("Embedding", 0)
-    work, wanted = partial(Encoder.embed, device=run.device, exact=False), list(missing.values())
-    for rows, vectors in workers.map(work, encoder, ((rows, wanted[rows]) for rows in text_batches(wanted, 1_000))):
-        fresh.extend(vectors)
-        run.progress("Embedding", rows.stop / len(wanted))
-    found |= dict(zip(missing, fresh, strict=True))
-    return np.stack([found[digest] for digest in hashes.tolist()])
+        known = dict(zip(earlier.digests.tolist(), old.embeddings, strict=True))
+    found = embed_corpus(encoder, dict(zip(hashes, texts, strict=True)), known, folder, workers, run)
+    return np.stack([found[digest] for digest in hashes])
 
 
 def _analyse(

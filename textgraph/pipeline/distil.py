@@ -46,6 +46,7 @@ def distilled(build: Build, model: Model, run: Run) -> Model:
     for rows in spans(len(texts), BATCH_ROWS):
         run.progress("Asking the model", rows.start / len(texts))
         nodes = model.featurise(texts[rows], None, run.device).nodes
+        nodes.texts = None  # asking the encoder would take hours, and it has already taught the rest of the model
         novelty = model.novelty.reader(nodes) if model.novelty else np.zeros((len(nodes), 1))
         answers.append(np.hstack([model.scorer.logits(nodes, run.device), novelty]))
         parts.append((Nodes({"tfidf": tfidf(tokenizer(texts[rows]))}), np.arange(len(nodes))))

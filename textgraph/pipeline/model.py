@@ -104,7 +104,7 @@ class Model:
     name: str
     space: LabelSpace
     stages: Stages
-    sources: list[str]
+    sources: list[str]  # that every new text needs; not the encoder, if that is asked only about unsure ones
     linkers: dict[str, Linker]
     uses_links: bool
     hubs: np.ndarray  # corpus rows with so many links that those say nothing
@@ -136,9 +136,15 @@ class Model:
         edges = self.shared_values.connect(values)
         return edges if links is None else csr_array(links.maximum(edges))
 
-    def featurise(self, texts: Sequence[str], links: csr_array | None = None, device: str = "auto") -> Featurised:
-        """Make nodes of new texts. `links` is texts x corpus."""
-        featurised = self.stages.featurise(texts, self.sources, device)
+    def featurise(
+        self,
+        texts: Sequence[str],
+        links: csr_array | None = None,
+        device: str = "auto",
+        embeddings: np.ndarray | None = None,
+    ) -> Featurised:
+        """Make nodes of new texts. `links` is texts x corpus. A caller that has their `embeddings` saves that work."""
+        featurised = self.stages.featurise(texts, self.sources, device, embeddings)
         if self.uses_links:
             none = csr_array((len(texts), len(self.record.ids)), dtype=np.float32)
             featurised.nodes.edges["links"] = none if links is None else without_senders(links, self.hubs)
@@ -147,10 +153,15 @@ class Model:
         return featurised
 
     def predict(
-        self, texts: Sequence[str], links: csr_array | None = None, device: str = "auto", keywords: bool = True
+        self,
+        texts: Sequence[str],
+        links: csr_array | None = None,
+        device: str = "auto",
+        keywords: bool = True,
+        embeddings: np.ndarray | None = None,
     ) -> Predictions:
         """Without `keywords` that column is blank, which saves time and changes no other."""
-        featurised = self.featurise(texts, links, device)
+        featurised = self.featurise(texts, links, device, embeddings)
         decisions = self.calibration(self.scorer.logits(featurised.nodes, device))
         nodes, familiarity = featurised.nodes, featurised.familiarity
         linked = np.diff(nodes.edges["links"].indptr) > 0 if self.uses_links else np.zeros(len(texts), bool)
@@ -187,7 +198,7 @@ class Model:
         return [*COLUMNS, *["safe_label"] * (self.space.depth > 1), *["alternatives"] * bool(top_k)]
 
     def dense_features(self, texts: Sequence[str], device: str = "auto") -> dict[str, np.ndarray]:
-        features = self.stages.featurise(texts, self.sources, device).nodes.features
+        features = self.stages.featurise(texts, [*self.sources, "encoder"], device).nodes.features
         return {source: rows for source, rows in features.items() if isinstance(rows, np.ndarray)}
 
     def columns_for(self, predictions: Predictions, top_k: int | None = None) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from hashlib import blake2b
 
 import numpy as np
 
-from textgraph.core.nodes import Nodes
+from textgraph.core.nodes import Nodes, Texts
 from textgraph.features.encoder import Encoder
 from textgraph.features.familiarity import familiarity
 from textgraph.features.featuriser import Featuriser
@@ -32,9 +32,18 @@ class Stages:
     featuriser: Featuriser
     encoder: Encoder | None = None
 
-    def featurise(self, texts: Sequence[str], sources: Collection[str], device: str = "auto") -> Featurised:
-        embeddings = self.encoder.embed(texts, device) if self.encoder and "encoder" in sources else None
-        return self.featurise_tokens(self.tokenizer(texts), sources, embeddings)
+    def featurise(
+        self, texts: Sequence[str], sources: Collection[str], device: str = "auto", embeddings: np.ndarray | None = None
+    ) -> Featurised:
+        """If there is an encoder, the nodes carry their texts, so that a model can have some embedded later."""
+        if self.encoder and embeddings is None and "encoder" in sources:
+            embeddings = self.encoder.embed(texts, device)
+        featurised = self.featurise_tokens(self.tokenizer(texts), {*sources, "encoder"}, embeddings)
+        featurised.nodes.texts = self.texts_for_encoder(texts)
+        return featurised
+
+    def texts_for_encoder(self, texts: Sequence[str]) -> Texts | None:
+        return Texts(np.fromiter(texts, object, len(texts)), self.encoder) if self.encoder else None
 
     def featurise_tokens(
         self, tokens: Tokens, sources: Collection[str], embeddings: np.ndarray | None, copies: np.ndarray | None = None

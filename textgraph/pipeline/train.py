@@ -29,11 +29,12 @@ from textgraph.models.tree import fit_tree, leaves_under, levels_of
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.measuring import CorpusView, Measured, measure
 from textgraph.pipeline.model import Model, Record
-from textgraph.pipeline.stages import Stages
+from textgraph.pipeline.stages import Featurised, Stages
 from textgraph.pipeline.summary import describe_unlinked
 from textgraph.text import normalise
 from textgraph.text.spelling import spell
 
+_HALF_PRECISION_ROWS = 300_000  # in a larger corpus, the dense features are much of the memory
 _OTHER_LABELS_WORTH = 100  # in checked rows, when calibrating
 _NAMES_A_TOPIC = re.compile(r"[^\W\d_]{2}").search  # unlike the codes 3, B and C14
 
@@ -59,11 +60,10 @@ def train(build: Build, recipe: Recipe, run: Run, precision: float = PRECISION) 
     labels = supervision(build, prepared, run.device)
     space = build.labels.space
     is_tree = space.depth > 1 and not labels.multi
-    taught, coverage = labels, fit_coverage(prepared.nodes, labels, run.seed)
+    sources = _needed_by_every_text(recipe, prepared)
+    taught, coverage = labels, fit_coverage(_with_only(prepared.nodes, sources), labels, run.seed)
     if space.listed:
-        names = prepared.stages.featurise(
-            [_wording(space, [name]) for name in space.names], prepared.sources, run.device
-        )
+        names = _listed_names(space, prepared, run.device)
         taught = with_seeds(prepared.nodes, labels, space, names.nodes, names.familiarity, run.seed)
     if not len(taught.known):
         raise TextGraphError(
@@ -71,6 +71,9 @@ def train(build: Build, recipe: Recipe, run: Run, precision: float = PRECISION) 
             "or label some rows, and build again."
         )
     taught = replace(taught, uncovered=coverage.uncovered)
+    if recipe.architecture == "dgat" and len(build.ids) > _HALF_PRECISION_ROWS:
+        for source in linear.dense_sources(recipe, prepared.nodes):
+            prepared.nodes.features[source] = prepared.nodes.features[source].astype(np.float16, copy=False)
     fitted = (
         fit_tree(recipe, prepared.nodes, taught, space, run)
         if is_tree
@@ -114,7 +117,7 @@ def train(build: Build, recipe: Recipe, run: Run, precision: float = PRECISION) 
         name=recipe.name,
         space=space,
         stages=prepared.stages,
-        sources=prepared.sources,
+        sources=sources,
         linkers=prepared.linkers,
         uses_links="links" in prepared.nodes.edges and bool(named & set(GIVEN)),
         hubs=build.analysis.hubs,
@@ -127,6 +130,30 @@ def train(build: Build, recipe: Recipe, run: Run, precision: float = PRECISION) 
         record=record,
         novelty=coverage.detector,
     )
+
+
+def _listed_names(space: LabelSpace, prepared: Prepared, device: str) -> Featurised:
+    """Each class's own name and description, as a query for the rows that resemble it."""
+    texts, encoder = [_wording(space, [name]) for name in space.names], prepared.stages.encoder
+    names = prepared.stages.featurise(texts, set(prepared.sources) - {"encoder"})
+    if encoder:
+        has_words = np.flatnonzero(list(map(bool, texts)))  # a code such as C14 says nothing
+        names.nodes.features["encoder"] = queries = np.zeros(
+            (len(texts), prepared.nodes.features["encoder"].shape[1]), np.float32
+        )
+        if len(has_words):
+            queries[has_words] = encoder.queries(encoder.embed([texts[at] for at in has_words], device))
+    return names
+
+
+def _needed_by_every_text(recipe: Recipe, prepared: Prepared) -> list[str]:
+    """The default architecture embeds only the new texts that it is unsure of, unless a graph needs them all."""
+    is_on_demand = recipe.architecture == "dgat" and "encoder" not in sources_read(recipe.graphs, recipe.graph)
+    return [source for source in prepared.sources if not (is_on_demand and source == "encoder")]
+
+
+def _with_only(nodes: Nodes, sources: list[str]) -> Nodes:
+    return Nodes({name: rows for name, rows in nodes.features.items() if name != "encoder" or name in sources})
 
 
 def _personal_rows(build: Build) -> np.ndarray:
@@ -198,6 +225,7 @@ def prepare(build: Build, recipe: Recipe, run: Run, trained: Stages | None = Non
     stages = replace(analysis.stages, featuriser=replace(featuriser, projections=projections), encoder=encoder)
     run.progress("Reading the corpus", 0)
     featurised, notes = analysis.featurise(sources, stages), list[str]()
+    featurised.nodes.texts = stages.texts_for_encoder(build.texts)
     synonyms = [featuriser.vocabulary.columns(spell(list(map(normalise, group)))) for group in build.synonyms]
     context = Context(vectors, [group[group >= 0].tolist() for group in synonyms], notes.append)
     linkers = link_corpus(featurised.nodes, recipe.graphs, recipe.graph, context, analysis.linkers)
@@ -214,7 +242,7 @@ def supervision(build: Build, prepared: Prepared, device: str = "auto") -> Super
         np.flatnonzero(is_known),
         bool(labels.several.any()),
         groups,
-        class_names=prepared.stages.featurise(names, prepared.sources, device).nodes,
+        class_names=prepared.stages.featurise(names, set(prepared.sources) - {"encoder"}, device).nodes,
         sources=labels.sources,
         checked=np.intersect1d(build.checks.reached_rows, np.flatnonzero(labels.by_people)),
     )

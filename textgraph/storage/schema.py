@@ -56,7 +56,10 @@ SCHEMA = {
     "vocabulary": ("features.words:Vocabulary", "words idf"),
     "tfidf": ("features.tfidf:Tfidf", "terms whole counts rows fewest_rows word_share"),
     "projection": ("features.projection:Projection", "source table scales centre"),
-    "encoder": ("features.encoder:Encoder", "name revision digest prefix whole_words reads_any_word centre whitening"),
+    "encoder": (
+        "features.encoder:Encoder",
+        "name revision digest prefix whole_words reads_any_word centre whitening question chunk_tokens most_chunks",
+    ),
     "alias": ("graphs.base:Alias", "origin"),
     "similar-rows": ("graphs.similar:SimilarRows", "source neighbours index"),
     "similar-behaviour": ("graphs.behaviour:SimilarBehaviour", "source neighbours index"),
@@ -75,12 +78,17 @@ SCHEMA = {
     "tree": ("models.tree:TreeScorer", "scorers spreads"),
     "linear-scores": ("models.svm:LinearScores", "sparse_source term_weights dense_weights bias"),
     "linear": ("models.linear:Linear", "scores sharpness"),
-    "dgat": ("models.dgat.scorer:Dgat", "readers beliefs fusion linked network"),
+    "dgat": ("models.dgat.scorer:Dgat", "readers beliefs fusion linked consultants"),
     "network-channel": (
-        "models.dgat.network_channel:NetworkChannel",
+        "models.dgat.network_scorer:NetworkScorer",
         "shape weights table axes summaries graphs multi blend sureness usual_words linked_share neighbours "
         "most_words most_steps",
     ),
+    "encoder-scorer": (
+        "models.dgat.encoder_scorer:EncoderScorer",
+        "logits multi blend asked_share sureness tuned_weights",
+    ),
+    "encoder-scores": ("models.dgat.encoder_scorer:EncoderScores", "weights bias"),
     "centroids": ("models.dgat.centroids:Centroids", "means"),
     "blend": ("models.blend:Blend", "linear network"),
     "assisted": ("models.papers.trainer.assisted:Assisted", "network linear blend"),

@@ -9,6 +9,7 @@ from pathlib import Path
 from textgraph.core.atomic import replacing, write_error
 from textgraph.core.errors import TextGraphError
 from textgraph.pipeline.build import Build
+from textgraph.pipeline.embedding import CHECKPOINT_PREFIX
 from textgraph.pipeline.model import Model
 from textgraph.storage import files, sealing
 
@@ -76,6 +77,8 @@ class Workdir:
     def save_build(self, build: Build) -> None:
         self.create()
         build.stamp = files.save(build, self.build_file)
+        for file in self.path.glob(f"{CHECKPOINT_PREFIX}*"):
+            file.unlink(missing_ok=True)
 
     def load_build(self) -> Build:
         if not self.build_file.is_file():

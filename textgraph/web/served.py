@@ -8,7 +8,7 @@ from threading import Lock
 from typing import Any
 
 from textgraph.core.errors import TextGraphError
-from textgraph.core.run import silent
+from textgraph.core.run import silent, unheard
 from textgraph.project import Project
 from textgraph.storage import files
 
@@ -63,7 +63,7 @@ def _load(project: Project) -> Loaded:
         saved_at = datetime.fromtimestamp(file.stat().st_mtime, UTC).isoformat(timespec="seconds")
     model = project.model
     project.note = None  # a remark on one request is of no use in the server's log
-    project.run = replace(project.run, progress=silent)
+    project.run = replace(project.run, progress=silent, note=unheard)
     project.explain(" ".join(["预热 warming up", *model.space.names[:5]]), links=model.record.ids[:1])
     return Loaded(project, stamp, saved_at)
 

@@ -13,8 +13,8 @@ from textgraph.core.run import Run
 from textgraph.models import fit_model
 from textgraph.models.dgat import constants
 from textgraph.models.dgat.fold_state import FoldState
-from textgraph.models.dgat.network_channel import NetworkChannel
-from textgraph.models.dgat.text_reader import TextReader
+from textgraph.models.dgat.network_scorer import NetworkScorer
+from textgraph.models.dgat.training_set import TrainingSet
 from textgraph.models.dgat.word_vectors import term_vectors
 from textgraph.models.folds import cross_validation_folds
 from textgraph.pipeline.train import prepare, supervision, train
@@ -47,7 +47,7 @@ def test_it_reads_the_order_that_fast_cannot(ordered, model):
     assert np.mean(np.array(train(ordered, load_recipe("fast"), Run()).predict(texts).labels) == truth) < 0.65
     said = model.predict(texts)
     assert np.mean(np.array(said.labels) == truth) > 0.9 and said.confidence.mean() > 0.8
-    assert model.scorer.network.blend.network_share > 0.5
+    assert model.scorer.consultants["network"].blend.network_share > 0.5
 
 
 def test_every_held_out_row_is_scored_with_the_network(model):
@@ -63,7 +63,7 @@ def test_an_explanation_credits_the_network_and_its_words(model):
 
 def test_where_it_is_asked_a_row_depends_on_no_other(model):
     texts = [*chases(6, 3)[0], "", "hound", " ".join(chases(80, 4)[0])]
-    nodes, network = model.featurise(texts).nodes, model.scorer.network
+    nodes, network = model.featurise(texts).nodes, model.scorer.consultants["network"]
     together = network.logits(network.read(nodes, np.arange(len(texts))), "cpu")
     for text, expected in zip(texts, together, strict=True):
         alone = network.logits(network.read(model.featurise([text]).nodes, np.arange(1)), "cpu")
@@ -72,14 +72,14 @@ def test_where_it_is_asked_a_row_depends_on_no_other(model):
 
 def test_it_is_not_asked_where_the_readers_are_sure(model):
     nodes, readers = model.featurise(chases(2, 5)[0]).nodes, np.array([[9, 0], [0.1, 0]], np.float32)
-    joined = model.scorer.network.join(readers, nodes, "cpu")
+    joined = model.scorer.consultants["network"].join(readers, nodes, "cpu")
     assert (joined[0] == readers[0]).all() and (joined[1] != readers[1]).all()
-    unusable = replace(model.scorer.network, weights={})
+    unusable = replace(model.scorer.consultants["network"], weights={})
     np.testing.assert_array_equal(unusable.join(readers[:1], nodes.take(np.arange(1)), "cpu"), readers[:1])
 
 
 def test_a_long_text_or_a_link_lessens_its_say(model):
-    short, network = chases(1, 6)[0][0], model.scorer.network
+    short, network = chases(1, 6)[0][0], model.scorer.consultants["network"]
     nodes = model.featurise([short, " ".join([short] * 16), short]).nodes
     nodes.edges["links"] = csr_array(([1.0], ([2], [0])), (3, len(model.record.ids)))
     shares = network.share(np.zeros((3, 2), np.float32), nodes)[:, 0]
@@ -104,15 +104,15 @@ def test_uncovered_and_held_out_rows_get_no_pseudo_label():
     labels = replace(supervision(build, prepared), uncovered=(np.arange(90) >= 70) * 0.9)
     state = FoldState(cross_validation_folds(labels)[0])
     state.believe(np.eye(3, dtype=np.float32)[classes], labels)
-    reader = TextReader(prepared.nodes, labels, "tfidf", [], [], constants.Settings(), 0)
-    taught = reader.corpus_samples(state, np.full(3, 1 / 3)).rows
+    data = TrainingSet(prepared.nodes, labels, "tfidf", [], constants.Settings(), Run())
+    taught = data.samples(state, np.full(3, 1 / 3)).rows
     assert sorted(taught) == sorted(set(range(70)) - set(state.fold.held_out))
 
 
 def test_a_corpus_past_the_limit_is_sampled(ordered, monkeypatch):
-    sizes, read = [], NetworkChannel.read
+    sizes, read = [], NetworkScorer.read
     monkeypatch.setattr(constants, "NETWORK_ROWS", 200)
-    monkeypatch.setattr(NetworkChannel, "read", lambda *given: sizes.append(len(given[2])) or read(*given))
+    monkeypatch.setattr(NetworkScorer, "read", lambda *given: sizes.append(len(given[2])) or read(*given))
     prepared = prepare(ordered, DGAT, Run())
     fitted = fit_model(DGAT, prepared.nodes, supervision(ordered, prepared), Run())
     assert max(sizes[:-1]) == 200 and np.isfinite(fitted.corpus_logits).all()  # the last scores the corpus

@@ -1,5 +1,5 @@
-"""The default model: linear readers and attention over graphs, fused and self-trained, and the paper's network.
+"""The default model: linear classifiers and graph attention, fused and self-trained; then a network and an encoder.
 
-`training.fit` tells the whole story in order, and names the file that has each step. `scorer.Dgat` is what it saves.
+`training.fit` has the four steps, and `channels` each source of evidence. `scorer.Dgat` is what it saves.
 Every tuned number is in `constants`.
 """

@@ -17,17 +17,18 @@ class Settings:
     hint_cost: float = 3.0  # that of a class's own name, read as one more example
     sharpen: float = 1.5  # multiplies a pseudo-label's logits
     validation: bool = True  # on a benchmark, its validation rows take the folds' place
+    encoder_share: float = 0.3  # of new rows, the least sure, that a pretrained encoder is asked about
+    fine_tune: bool | None = None  # the encoder; by default, on a GPU and with plenty of labels
 
     def __post_init__(self) -> None:
         if min(self.rounds, self.hops, self.guess_cost, self.hint_cost) < 0 or min(self.label_cost, self.sharpen) <= 0:
             raise TextGraphError("label_cost and sharpen must be above 0, and the others at least 0")
+        if not 0 <= self.encoder_share <= 1:
+            raise TextGraphError("encoder_share must be from 0 to 1")
 
 
 # The text reader
-HALF_PRECISION_ROWS = 300_000  # in a larger corpus, the dense features are much of the memory
-FEATURE_SCALES = {"topics": 0.4, "lsa": 0.27, "word2vec": 0.27, "linked": 0.75, "encoder": 0.8}  # beside TF-IDF's 1
-ENCODER_MULTIPLES, ENCODER_SPREAD = (0.5, 1, 2, 3), 0.5  # of the encoder's scale: those tried, and their logs' prior
-SHARPNESSES = 4, 5, 6, 7.5, 9, 11, 14  # each of them is judged at the best of these
+FEATURE_SCALES = {"topics": 0.4, "lsa": 0.27, "word2vec": 0.27, "linked": 0.75}  # beside TF-IDF's 1
 MULTI_LABEL_SCALE = 0.4  # one vector for a whole text says less about each of its several labels
 MULTI_LABEL_SHARE = 0.1  # with fewer rows of several labels than this, classes are treated as rivals
 BIAS_SCALE = 0.3
@@ -41,7 +42,7 @@ MAX_PSEUDO_LABELS = 60_000  # a larger corpus is sampled
 SELF_TRAINING_PASSES = 5
 SELF_TRAINING_BALANCE = 0.5  # how far labelled classes are still evened out, once the class prior is known
 LEAST_PRIOR_LEFT = 0.1  # of a class's share, however much of it the labelled rows take
-LABEL_WEIGHT = 3.0  # for the network and the centroids, beside a pseudo-label's mean of 1
+LABEL_WEIGHT = 3.0  # for the network and the encoder, beside a pseudo-label's mean of 1
 
 # The class prior
 PRIOR_ROWS = 10_000
@@ -53,12 +54,24 @@ PRIOR_GAIN = 1.4  # confusion between classes mutes any change in their mean pro
 
 # The Gaussian prior on the fusion's weights: means, and standard deviations
 SHARPNESS_MEAN, SHARPNESS_SPREAD = math.log(7), 1.0
-CHANNEL_WEIGHTS, OTHER_CHANNEL_WEIGHT = {"text": 1.0, "lexical": 0.1, "links": 0.8, "centroids": 0.6}, 0.08
+CHANNEL_WEIGHTS, OTHER_CHANNEL_WEIGHT = {"text": 1.0, "lexical": 0.1, "links": 0.8, "pretrained": 1.0}, 0.08
 SUPPORT_GATE_MEAN = 0.7  # a graph counts for more where a row's edges are strong
 GATE_SPREADS = 0.55, 0.2, 0.2, 0.2
 ATTENTION_MEANS, ATTENTION_SPREAD = (5.0, 1.0, 0.0), 1.5
 BIAS_SPREAD, MULTI_LABEL_BIAS_SPREAD = 0.15, 0.75
 UNLINKED_WEIGHT = 0.1  # of a held-out row without its links, as a new text may come
+
+# The pretrained encoder
+ENCODER_SHRINKAGE, SHRINKAGE_ROWS = 0.5, 2_000  # added to the classes' scatter; past so many labels, it grows with them
+ENCODER_BLEND_MEANS = 0.5, 0.8  # the prior's medians for the logits so far, and for its own
+ENCODER_FADE = 0.8  # of the rows that it is asked about, it counts in full for this share
+
+# Fine-tuning it
+TUNING_LABELS = 1_000  # with fewer, it is done only on request
+TUNED_SHARE = 2 / 3  # of the layers, from the top
+TUNING_EPOCHS, TUNING_BATCH, MOST_TUNING_STEPS = 2, 32, 3_000
+TUNING_RATES = 5e-5, 1e-3  # of the encoder, and of the classifier
+TUNING_FOLD_SHARE = 0.25  # of as many steps, for the folds' own encoders together
 
 # The network's first word vectors
 WORD_DIMENSIONS = 96
@@ -71,7 +84,7 @@ MOST_WORDS = 256  # read from a text's start; the readers have the rest
 MOST_STEPS = 32  # of the BiLSTM; a longer text is read in this many runs of words
 LSTM_WIDTH, NODE_WIDTH, HEADS = 32, 64, 4
 NEIGHBOURS = 6  # a row's strongest, in each graph
-SUMMARISED, SUMMARY_SCALE = ("topics", "lsa", "encoder"), 0.5
+SUMMARISED, SUMMARY_SCALE = ("topics", "lsa"), 0.5
 
 # Its training
 NETWORK_ROWS = 60_000  # a larger corpus is sampled

@@ -1,20 +1,20 @@
 """The corpus as each fold sees it, with that fold's labels hidden."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from scipy.sparse import block_diag, csr_array
 
 from textgraph.core.jit import spans
 from textgraph.core.linalg import each_entry, floats, probabilities
-from textgraph.core.nodes import Nodes, Supervision
+from textgraph.core.nodes import Matrix, Nodes, Supervision
 from textgraph.core.ragged import offsets_of
 from textgraph.core.tails import flat_chances
-from textgraph.models.dgat.centroids import Centroids
 from textgraph.models.dgat.fusion import Evidence, Fusion, certainty_of
 from textgraph.models.dgat.scorer import LinkedTopics
 from textgraph.models.folds import Fold
-from textgraph.models.svm import LinearScores
 
 _BLOCK_ROWS, _BLOCK_SCORES = 8_000, 500_000
 _HALF_PRECISION_SCORES = 2_000_000  # rows x classes, past which every fold's are much of the memory
@@ -23,14 +23,25 @@ _HALF_PRECISION_SCORES = 2_000_000  # rows x classes, past which every fold's ar
 @dataclass
 class FoldState:
     fold: Fold
-    readers: dict[str, LinearScores | Centroids] = field(default_factory=dict)
-    scores: dict[str, np.ndarray] = field(default_factory=dict)  # each reader's, for every row
+    predictors: dict[str, Callable[[Nodes], Matrix]] = field(default_factory=dict)  # by channel
+    outputs: dict[str, Matrix] = field(default_factory=dict)  # each one's, for every row
     logits: np.ndarray = field(init=False)
     beliefs: np.ndarray = field(init=False)
 
-    def adopt(self, name: str, reader: LinearScores | Centroids, corpus: Nodes) -> None:
-        self.readers[name], scores = reader, reader(corpus)
-        self.scores[name] = scores.astype(np.float16) if scores.size > _HALF_PRECISION_SCORES else scores
+    def adopt(self, predictors: dict[str, Callable[[Nodes], Matrix]], corpus: Nodes) -> None:
+        for name, predictor in predictors.items():
+            if predictor is not self.predictors.get(name):
+                self.predictors[name], output = predictor, predictor(corpus)
+                is_large = isinstance(output, np.ndarray) and output.size > _HALF_PRECISION_SCORES
+                self.outputs[name] = output.astype(np.float16) if is_large else output
+
+    def drop(self, name: str) -> None:
+        del self.predictors[name], self.outputs[name]
+
+    @property
+    def classifiers(self) -> list[str]:
+        """The channels that give class scores. The others are graphs."""
+        return [name for name, output in self.outputs.items() if isinstance(output, np.ndarray)]
 
     def believe(self, logits: np.ndarray, labels: Supervision) -> None:
         train, logits = labels.known[self.fold.train], floats(logits)
@@ -44,10 +55,10 @@ class FoldState:
     def fuse(self, fusion: Fusion, corpus: Nodes) -> tuple[np.ndarray, dict[str, float]]:
         """Every row's logits, and each channel's mean share of the say. Cues are made for a block of rows at a time."""
         certainty, logits = certainty_of(self.beliefs), np.empty_like(self.beliefs)
-        shares = dict.fromkeys([*self.scores, *corpus.edges], 0.0)
+        shares = dict.fromkeys(self.outputs, 0.0)
         for rows in spans(len(corpus), min(_BLOCK_ROWS, _BLOCK_SCORES // logits.shape[1])):
-            scores = {name: floats(part[rows]) for name, part in self.scores.items()}
-            edges = {name: graph[rows] for name, graph in corpus.edges.items()}
+            scores = {name: floats(self.outputs[name][rows]) for name in self.classifiers}
+            edges = {name: output[rows] for name, output in self.outputs.items() if name not in scores}
             fused = fusion(Evidence(scores, edges, self.beliefs, certainty))
             logits[rows], total = fused.logits, sum(fused.gates.values()) * len(corpus)
             shares = {name: share + float((fused.gates[name] / total).sum()) for name, share in shares.items()}
@@ -64,16 +75,18 @@ def held_out_evidence(
     parts = [(state, as_new(corpus, state.fold.held_out, groups)) for state in states]
     if "links" in corpus.edges:
         parts += [(state, without_links(rows, linked)) for state, rows in parts]
+    outputs: dict[str, list[Any]] = {
+        name: [state.predictors[name](rows) for state, rows in parts] for name in states[0].predictors
+    }
+    scores = {name: np.vstack(outputs.pop(name)) for name in states[0].classifiers}
     heard = [
-        np.unique(np.hstack([np.arange(0), *(graph.indices for graph in rows.edges.values())])) for _, rows in parts
+        np.unique(np.hstack([np.arange(0), *(graphs[part].indices for graphs in outputs.values())]))
+        for part in range(len(parts))
     ]
     edges = {
-        name: csr_array(
-            block_diag([rows.edges[name][:, some] for (_, rows), some in zip(parts, heard, strict=True)], "csr")
-        )
-        for name in corpus.edges
+        name: csr_array(block_diag([graph[:, some] for graph, some in zip(graphs, heard, strict=True)], "csr"))
+        for name, graphs in outputs.items()
     }
-    scores = {name: np.vstack([state.readers[name](rows) for state, rows in parts]) for name in states[0].readers}
     beliefs, ends = (
         np.empty((sum(map(len, heard)), scores["text"].shape[1]), np.float32),
         offsets_of(list(map(len, heard))),

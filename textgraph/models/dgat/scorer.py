@@ -1,6 +1,6 @@
-"""The default model, as saved: linear readers of the text, the corpus's frozen beliefs, their fusion, the network."""
+"""The default model, as saved: linear classifiers, the corpus's frozen beliefs, their fusion, and consultants."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,11 +10,9 @@ from textgraph.core.nodes import Nodes
 from textgraph.models.base import TEXT, Attribution, Scorer
 from textgraph.models.dgat.centroids import Centroids
 from textgraph.models.dgat.constants import OWN_TOPIC_SHARE, TOPIC_HOPS, TOPIC_RESTART
+from textgraph.models.dgat.consulting import Consultant
 from textgraph.models.dgat.fusion import Evidence, Fused, Fusion, certainty_of
-from textgraph.models.dgat.network_channel import NetworkChannel
 from textgraph.models.svm import LinearScores
-
-NETWORK = "network"
 
 
 @dataclass
@@ -49,7 +47,7 @@ class Dgat(Scorer):
     beliefs: np.ndarray  # corpus rows x classes: the label where there is one, else the predicted probabilities
     fusion: Fusion
     linked: LinkedTopics | None
-    network: NetworkChannel | None = None
+    consultants: dict[str, Consultant] = field(default_factory=dict)  # in the order in which they are asked
 
     def fuse(self, new: Nodes) -> Fused:
         new = self.linked.add_to(new) if self.linked else new
@@ -58,26 +56,29 @@ class Dgat(Scorer):
         return self.fusion(Evidence(scores, edges, self.beliefs, self._certainty))
 
     def logits(self, new: Nodes, device: str = "auto") -> np.ndarray:
-        readers = self.fuse(new).logits
-        return self.network.join(readers, new, device) if self.network else readers
+        logits = self.fuse(new).logits
+        for consultant in self.consultants.values():
+            logits = consultant.join(logits, new, device)
+        return logits
 
     def attribute(self, node: Nodes, slope: np.ndarray) -> Attribution:
         """Each neighbour's own term in the logits, and each channel's gate.
 
         Occlusion would credit none of many neighbours that agree, since attention moves to those that are left.
-        The network has a share, but its neighbours send it no labels and are not credited.
+        Each consultant has a share, but no neighbour sends it a label, so none is credited for that.
         """
         fused, found = self.fuse(node), Attribution({}, {TEXT: 0.0})
-        if self.network:
-            heard, blend = float(self.network.share(fused.logits, node)[0, 0]), self.network.blend
-            kept = 1 + heard * (blend.linear - 1)
-            total = sum(float(gates[0]) for gates in fused.gates.values())
-            found.channels[NETWORK], slope = heard * blend.network / kept * total, kept * slope
+        logits, total = fused.logits, sum(float(gates[0]) for gates in fused.gates.values())
+        for name, consultant in self.consultants.items():
+            share, blend = float(consultant.share(logits, node)[0, 0]), consultant.blend
+            kept = 1 + share * (blend.linear - 1)
+            found.channels[name], slope = share * blend.network / kept * total, kept * slope
+            logits, total = consultant.join(logits, node, "auto"), total + found.channels[name]
         for name, gates in fused.gates.items():
             if name not in fused.attention:
                 found.channels[TEXT] += float(gates[0])
                 continue
-            found.channels[name], attention = float(gates[0]), fused.attention[name]
+            found.channels[name], attention = found.channels.get(name, 0) + float(gates[0]), fused.attention[name]
             terms = gates[0] * attention.data * ((self.beliefs[attention.indices] - 0.5) @ slope)
             for row, term in zip(attention.indices.tolist(), terms.tolist(), strict=True):
                 found.neighbours[row] = found.neighbours.get(row, 0.0) + term

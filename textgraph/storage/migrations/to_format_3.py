@@ -52,6 +52,10 @@ def _changes(kind: str, old: dict[str, Any]) -> dict[str, Any]:
             unchecked = counts | {"precision_range": (0.0, 0.0), "newest": None, "is_worse": False}
             personal = np.flatnonzero(list(map(may_be_personal, old["ids"])))
             return {"check": Stored("check-result", unchecked), "check_rows": np.arange(0), "personal_rows": personal}
+        case "dgat":
+            return {"consultants": {"network": old["network"]} if old["network"] else {}}
+        case "encoder":
+            return {"question": "", "chunk_tokens": 512, "most_chunks": 64}
         case "model":
             return {"seal": None}
     return {}

@@ -21,6 +21,7 @@ from textgraph.web.app.view import View
 from textgraph.web.worker import Worker
 
 _QUEUE_ROWS = 100
+_IS_REMARK = -1.0  # in place of the share done: this is a remark on the step, such as how long it will take
 _POLL_SECONDS = 0.7  # the folder must stay as it is for this long, so that files dropped together are read together
 _CURVE_GROWTH = 1.25  # the learning curve is measured again once the labels have changed by this factor
 
@@ -37,6 +38,7 @@ class Steps:
     def _project(self) -> Project:
         project = Project(self.work, device="cpu", progress=self.progress, note=self.notes.append)
         project.run = replace(project.run, hold_out_all=True)  # so that every label is checked, as by `audit`
+        project.run = replace(project.run, note=lambda remark: self.progress(remark, _IS_REMARK))
         return project
 
     def build(self) -> list[str]:
@@ -74,7 +76,7 @@ class Learner:
         self._stopped = Event()
         self._finished: object = None  # what the last round read
         self._curve_labels = 0
-        self.step, self.done = "", 0.0
+        self.step, self.done, self.remark = "", 0.0, ""
         self.notes: list[str] = []
         self.fault = ""  # why the files could not be read
         self.untrained = ""  # why no model could be trained
@@ -134,4 +136,8 @@ class Learner:
         return self._worker.call(step, *arguments, progress=self._show)
 
     def _show(self, step: str, done: float) -> None:
-        self.step, self.done = step or self.step, done
+        if done == _IS_REMARK:
+            self.remark = step
+        else:
+            self.remark = self.remark if step in ("", self.step) else ""
+            self.step, self.done = step or self.step, done

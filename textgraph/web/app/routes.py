@@ -15,6 +15,7 @@ from textgraph.core.errors import TextGraphError
 from textgraph.corpus import limits
 from textgraph.corpus.columns.choices import Choices
 from textgraph.corpus.writing.choices_file import table_entry
+from textgraph.features.encoder_choice import AUTO
 from textgraph.pages import render_page
 from textgraph.remembering import FolderMemory
 from textgraph.report.page import SUMMARY_STYLE, summary_page
@@ -80,6 +81,10 @@ class Classifying(Query):
     columns: ColumnChoice
 
 
+class Switch(Query):
+    on: bool
+
+
 class Removal(Query):
     name: str
 
@@ -110,16 +115,17 @@ def _add_folder(app: FastAPI, desk: Desk, learner: Learner) -> None:
             "quality": view.quality,
         }
         folder = {"name": desk.folder.name, "folder": f"{desk.folder}{os.sep}", "lost": len(desk.lost)}
-        work = {key: getattr(learner, key) for key in ("step", "done", "fault", "untrained", "curve")}
+        work = {key: getattr(learner, key) for key in ("step", "done", "remark", "fault", "untrained", "curve")}
         return as_json({"version": version, "busy": busy, "corpus": corpus} | folder | work)
 
     @app.get("/files")
     def files() -> Response:
         listed = [{"name": name, "size": size} for name, size, _ in uploads.visible_files(desk.folder)]
-        chosen = {}
+        chosen, encoder = {}, None
         with suppress(TextGraphError):  # the round's fault tells of a mistake in the file
-            chosen = {name: table_entry(columns) for name, columns in Choices.load(desk.folder).tables.items()}
-        return as_json({"files": listed, "notes": learner.notes, "columns": chosen})
+            choices = Choices.load(desk.folder)
+            chosen, encoder = {name: table_entry(columns) for name, columns in choices.tables.items()}, choices.encoder
+        return as_json({"files": listed, "notes": learner.notes, "columns": chosen, "encoder": encoder})
 
     @app.put("/files")
     async def add_file(name: str, request: Request) -> Response:
@@ -128,6 +134,10 @@ def _add_folder(app: FastAPI, desk: Desk, learner: Learner) -> None:
     @app.post("/files/remove")
     def remove_file(query: Removal) -> None:
         uploads.set_aside(desk.folder, query.name)
+
+    @app.post("/encoder")
+    def switch_encoder(query: Switch) -> None:
+        FolderMemory(desk.folder, lambda _: None).add_settings((), AUTO if query.on else None)
 
     @app.post("/columns")
     def choose_columns(query: TableChoice) -> None:

@@ -26,8 +26,15 @@ export function filesScreen() {
   const remove = (name) => confirm(t("Take {} out of the corpus? It is kept in the subfolder .removed.", name))
     && changing(() => post("/files/remove", { name }));
 
+  const encoderSwitch = (encoder) => element("section.card.stack", {},
+    element("label.row", {},
+      element("input", { type: "checkbox", name: "encoder", checked: Boolean(encoder), onchange: ({ target }) => changing(() => post("/encoder", { on: target.checked })) }),
+      element("h2", {}, t("Use a pretrained language model"))),
+    note(t("It is more accurate, above all with few labels. It downloads under 500 MB once, sends no text, and takes a few minutes for each 10,000 short texts.")),
+    encoder && encoder !== "auto" && element("p.meta", {}, encoder));
+
   async function list() {
-    const { files, notes, columns } = await get("/files");
+    const { files, notes, columns, encoder } = await get("/files");
     remembered = columns;
     const advice = notes.filter((line) => !line.includes("--link-column")); // the app has no such option
     fill(listing, files.length > 0 && element("section.card", {},
@@ -36,6 +43,7 @@ export function filesScreen() {
         element("span", {}, name), element("span.meta", {}, sizeOf(size)),
         Object.assign(button(".quiet", () => remove(name), t("Remove")), { ariaLabel: t("Remove {}", name) }))),
       files.length > LISTED && note(t("and {} more", files.length - LISTED))),
+    files.length > 0 && encoderSwitch(encoder),
     advice.length > 0 && !state.status.fault && element("section.card", {},
       element("h2.above", {}, t("How the files were read")), element("ul.notes.meta", {}, advice.map((line) => element("li", {}, plain(line))))));
     const tables = files.map(({ name }) => name).filter((name) => TABLE.test(name));
@@ -47,10 +55,12 @@ export function filesScreen() {
   }
 
   function update() {
-    const { corpus, busy, step, done, fault: reason, version } = state.status;
-    const now = JSON.stringify(corpus ? [corpus.rows, corpus.labelled, reason] : [busy, step, done, reason]);
+    const { corpus, busy, step, done, fault: reason, version, remark } = state.status;
+    const isEmbedding = busy && (step === "Embedding" || remark);
+    const now = JSON.stringify(corpus && !isEmbedding ? [corpus.rows, corpus.labelled, reason] : [busy, step, done, reason, remark]);
     if (now !== shown) {
-      if (reason && !(busy && !corpus)) fill(progress, fault(reason));
+      if (isEmbedding) fill(progress, waiting(say(step), done), remark && note(say(remark)));
+      else if (reason && !(busy && !corpus)) fill(progress, fault(reason));
       else if (corpus) {
         fill(progress, element("div.card.spread", {},
           element("h2", { role: "status" }, t("{} [text|texts] ready, {} labelled", corpus.rows, corpus.labelled)),

@@ -1,4 +1,4 @@
-"""The network, as saved. It is asked only where the readers are unsure, and torch is imported only then."""
+"""The network, as saved. It is asked only about unsure rows, and torch is imported only then."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from textgraph.core.jit import spans
-from textgraph.core.linalg import floats, probabilities, row_dots
+from textgraph.core.linalg import floats, row_dots
 from textgraph.core.nodes import Nodes, Sequences
 from textgraph.graphs.neighbours import strongest
 from textgraph.models.blend import Blend
 from textgraph.models.dgat import constants as tuned
+from textgraph.models.dgat.consulting import Consultant
 
 if TYPE_CHECKING:
     from textgraph.models.dgat.network import Rows
@@ -22,7 +23,7 @@ _SCORING = Lock()  # or one caller could restore the thread count that another h
 
 
 @dataclass
-class NetworkChannel:
+class NetworkScorer(Consultant):
     shape: dict[str, int]  # the arguments of `Network`
     weights: dict[str, np.ndarray]
     table: np.ndarray  # float16, terms x dimensions
@@ -38,21 +39,12 @@ class NetworkChannel:
     most_words: int = tuned.MOST_WORDS
     most_steps: int = tuned.MOST_STEPS
 
-    def join(self, readers: np.ndarray, nodes: Nodes, device: str) -> np.ndarray:
-        """The final logits, given the fused readers' for the same rows."""
-        share, network = self.share(readers, nodes), np.zeros_like(readers)
-        if len(asked := np.flatnonzero(share)):
-            network[asked] = self.logits(self.read(nodes, asked), device)
-        return self.blend(readers, network, share)
+    def __call__(self, nodes: Nodes, device: str = "auto") -> np.ndarray:
+        return self.logits(self.read(nodes, np.arange(len(nodes))), device)
 
-    def share(self, readers: np.ndarray, nodes: Nodes) -> np.ndarray:
-        """Rows x 1: how far the network is heard. It fades out, so that no rounding can switch it on or off.
-
-        A long text or a link gives the readers more to go on than the network can use.
-        """
-        chances = probabilities(readers, self.multi)
-        sure = np.maximum(chances, 1 - chances).prod(1) if self.multi else chances.max(1)
-        share = np.interp(sure, self.sureness, (1, 0))
+    def share(self, earlier: np.ndarray, nodes: Nodes) -> np.ndarray:
+        """It counts for less where a long text or a link gives the linear classifiers more than it can use."""
+        share = super().share(earlier, nodes)[:, 0]
         share *= self.usual_words / np.maximum(np.diff(_words(nodes).offsets), self.usual_words)
         if "links" in nodes.edges:
             share[np.diff(nodes.edges["links"].indptr) > 0] *= self.linked_share
@@ -65,7 +57,6 @@ class NetworkChannel:
         return Rows(_words(nodes).take(rows, self.most_words), summarise(nodes, rows, self.axes), edges)
 
     def logits(self, rows: "Rows", device: str) -> np.ndarray:
-        """The network's own."""
         import torch
 
         from textgraph.core.devices import choose_device

@@ -1,4 +1,4 @@
-"""Train the network as a noisy student of the labels and the readers' pseudo-labels.
+"""Train the network as a noisy student of the labels and the pseudo-labels.
 
 Each fold first trains a network of its own, for fewer steps, and scores its held-out rows with it. Those scores set the
 network's weight, and later the calibration and the review threshold, so none of them may come from a model without it.
@@ -6,7 +6,7 @@ The last of them then goes on to learn from every label, and is saved. A fresh s
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -22,9 +22,12 @@ from textgraph.core.run import Run
 from textgraph.features.contrastive import adagrad_step
 from textgraph.models.blend import Blend
 from textgraph.models.dgat import constants as tuned
+from textgraph.models.dgat.channels.base import Role, Round
+from textgraph.models.dgat.fold_state import FoldState
 from textgraph.models.dgat.network import Context, Network, Rows, Words
-from textgraph.models.dgat.network_channel import NetworkChannel, summarise
+from textgraph.models.dgat.network_scorer import NetworkScorer, summarise
 from textgraph.models.dgat.self_training import soft_targets
+from textgraph.models.dgat.training_set import TrainingSet
 from textgraph.models.dgat.word_vectors import principal_axes, term_vectors
 from textgraph.models.svm import Samples
 from textgraph.nn.network import one_thread
@@ -32,45 +35,25 @@ from textgraph.nn.network import one_thread
 _ROWS_A_STEP, _ROWS_A_PASS = 50_000, 4_096
 
 
-@dataclass
-class HeldOut:
-    """The held-out rows of all the folds, in the folds' order."""
+class NetworkChannel:
+    name, role = "network", Role.CONSULTED
 
-    # The rows, and their logits without the network. If the corpus has links, the same follows without those.
-    views: list[tuple[Nodes, np.ndarray]]
-    targets: np.ndarray
-    sample_weight: np.ndarray
-    folds: list[np.ndarray]  # each fold's positions among these rows
+    def __init__(self, data: TrainingSet) -> None:
+        self._data = data
 
-
-def fit_network(
-    corpus: Nodes, labels: Supervision, samples: Sequence[Samples], held_out: HeldOut, run: Run
-) -> tuple[NetworkChannel, list[np.ndarray]]:
-    """Return the network, and each view's held-out logits with the network blended in.
-
-    `samples` has each fold's training samples, and last those made from every label.
-    """
-    device = choose_device(run.device)
-    with seeded(run.seed, device), one_thread():
-        untrained, steps = _untrained(corpus, labels, run.seed), _steps(samples[-1])
-        fold_steps = min(steps, max(tuned.FEWEST_FOLD_STEPS, int(tuned.FOLD_SHARE * steps)))
-        trainer, own = Trainer(untrained, run, device), []
-        for number, rows in enumerate(held_out.folds):
-            trainer = Trainer(untrained, run, device) if number else trainer
-            network = trainer.learn(corpus, samples[number], labels.known, fold_steps, "Trying the network")
-            own.append([network.logits(network.read(nodes, rows), run.device) for nodes, _ in held_out.views])
-        steps -= int(tuned.FOLD_SHARE * steps) * bool(own)
-        network = trainer.learn(corpus, samples[-1], labels.known, steps, "Training the network")
-    if not own:
-        return network, [logits for _, logits in held_out.views]
-    parts = [
-        (logits, np.vstack(by_fold), network.share(logits, nodes))
-        for (nodes, logits), *by_fold in zip(held_out.views, *own, strict=True)
-    ]
-    network.blend = network.blend.fitted(
-        tuned.BLEND_SPREAD, parts[0], held_out.targets, labels.multi, held_out.sample_weight
-    )
-    return network, [network.blend(*view) for view in parts]
+    def fit(self, folds: Sequence[FoldState], current: Round) -> Iterator[NetworkScorer]:
+        corpus, labels, run = self._data.corpus, self._data.labels, self._data.run
+        *trials, whole = (self._data.samples(state, current.class_prior) for state in folds)
+        device = choose_device(run.device)
+        with seeded(run.seed, device), one_thread():
+            untrained, steps = _untrained(corpus, labels, run.seed), _steps(whole)
+            fold_steps = min(steps, max(tuned.FEWEST_FOLD_STEPS, int(tuned.FOLD_SHARE * steps)))
+            trainer = Trainer(untrained, run, device)
+            for number, samples in enumerate(trials):
+                trainer = Trainer(untrained, run, device) if number else trainer
+                yield trainer.learn(corpus, samples, labels.known, fold_steps, "Trying the network")
+            steps -= int(tuned.FOLD_SHARE * steps) * bool(trials)
+            yield trainer.learn(corpus, whole, labels.known, steps, "Training the network")
 
 
 def _batch_size(rows: int) -> int:
@@ -87,7 +70,7 @@ def _steps(samples: Samples) -> int:
 class Trainer:
     """A share of the steps train the whole network, and the others its bag of words alone."""
 
-    def __init__(self, untrained: NetworkChannel, run: Run, device: torch.device) -> None:
+    def __init__(self, untrained: NetworkScorer, run: Run, device: torch.device) -> None:
         self.fixed, self.run, self.device, self.random = untrained, run, device, np.random.default_rng(run.seed)
         self.table, self.squares = untrained.table.astype(np.float32), np.zeros(len(untrained.table), np.float32)
         self.network = Network(**untrained.shape, dropout=tuned.DROPOUT).to(device)
@@ -98,7 +81,7 @@ class Trainer:
         self.optimiser = torch.optim.Adam(groups, betas=tuned.ADAM_BETAS, fused=True)
         self.perturbation, self.term_rate = tuned.MULTI_LABEL_STEPS if untrained.multi else tuned.SINGLE_LABEL_STEPS
 
-    def learn(self, corpus: Nodes, samples: Samples, labelled: np.ndarray, steps: int, title: str) -> NetworkChannel:
+    def learn(self, corpus: Nodes, samples: Samples, labelled: np.ndarray, steps: int, title: str) -> NetworkScorer:
         """Take this many more steps. If there are too many samples, some are drawn, in proportion to their weights."""
         self.step, self.steps, self.whole_share = 0, steps, max(tuned.WHOLE_SHARE, tuned.FEWEST_WHOLE_STEPS / steps)
         weights = np.asarray(samples.sample_weight)[:, 0]
@@ -168,7 +151,7 @@ class Trainer:
         return Sequences(words.ids[kept], kept_offsets(words.offsets, kept).astype(np.int64), words.vectors)
 
 
-def _untrained(corpus: Nodes, labels: Supervision, seed: int) -> NetworkChannel:
+def _untrained(corpus: Nodes, labels: Supervision, seed: int) -> NetworkScorer:
     """All of a channel that needs no labels."""
     sources = [source for source in tuned.SUMMARISED if source in corpus.features]
     sample = np.random.default_rng(seed).permutation(len(corpus))[: tuned.NETWORK_ROWS]
@@ -187,7 +170,7 @@ def _untrained(corpus: Nodes, labels: Supervision, seed: int) -> NetworkChannel:
         "classes": labels.targets.shape[1],
     }
     blend = Blend(*tuned.BLEND_MEANS)
-    channel = NetworkChannel(
+    channel = NetworkScorer(
         shape, {}, np.zeros(0), axes, np.vstack(summaries), tuple(corpus.edges), labels.multi, blend
     )
     read = channel.read(corpus, sample)
