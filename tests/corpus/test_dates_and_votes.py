@@ -118,7 +118,16 @@ def test_votes_are_found_by_name_and_content():
 
 
 def test_a_count_is_read_rightly_or_reported():
-    counts = {"1,2k": 1200, "1.200": 1200, "1 200": 1200, "1.5M": 1_500_000, "12.0": 12, "10万+": 100_000, "": 0}
+    counts = {
+        "1,2k": 1200,
+        "1.200": 1200,
+        "1 200": 1200,
+        "1.5M": 1_500_000,
+        "12.0": 12,
+        "4.37E+02": 437,
+        "10万+": 100_000,
+        "": 0,
+    }
     corpus = corpus_with({"likes": [*counts, "1,200k", "-3", "1.5"]})
     assert corpus.votes["likes"].tolist() == [*counts.values(), 0, 0, 0]
     assert "3 cells in 'likes' are not counts, such as '1,200k'." in corpus.notes

@@ -177,3 +177,19 @@ def test_every_confirmed_label_outlives_kill_9_and_the_users_own_work_folder_is_
     labels = labels_of(folder)
     assert len(confirmed) >= 10 and all(labels[f"r{row}"] == ("a",) for row in confirmed)
     assert own == {path: path.read_bytes() for path in (folder / ".textgraph").iterdir()}
+
+
+def test_the_encoder_switch_is_kept_with_the_corpus(running_app, tmp_path):
+    offline = os.environ | {
+        "HF_HUB_OFFLINE": "1",
+        "HF_HOME": str(tmp_path / "empty"),
+        "HF_HUB_CACHE": str(tmp_path / "empty"),
+    }
+    with running_app(make_corpus(tmp_path / "corpus"), env=offline) as app:
+        app.status()
+        app.client.post("/encoder", json={"on": True})
+        assert (
+            "not wholly in the cache" in app.status()["fault"] and app.client.get("/files").json()["encoder"] == "auto"
+        )
+        app.client.post("/encoder", json={"on": False})
+        assert not app.status()["fault"] and "encoder" not in (app.folder / "textgraph.toml").read_text("utf-8")

@@ -24,6 +24,7 @@ _CHUNK_TOKENS = 128
 _SPECIAL_TOKENS = 2  # that open and close a chunk
 _WORK_A_TEXT = 12 * 768**2  # layers x width squared: one chunk of BERT-base, or eight of a small model
 _MOST_CHUNKS, _MOST_CHARS_A_TOKEN = 16, 8
+_AFFORDABLE_SHARE = 0.4
 _BATCH_TOKENS, _BFLOAT16_BATCH_TOKENS, _GPU_BATCH_TOKENS = 2_048, 384, 16_384
 _IN_USE = Lock()  # a model's tokenizer serves one thread at a time, and torch already uses every core
 
@@ -60,6 +61,12 @@ class Encoder:
         """All that decides an embedding. Where the files are does not."""
         reading = self.whole_words, self.question, self.chunk_tokens, self.most_chunks
         return self.digest, self.prefix, *reading
+
+    @property
+    def affordable_share(self) -> float:
+        """Of new texts, those that it can embed in under half the time that BERT-base takes for all of them."""
+        # A lighter model was given more chunks in proportion, and a question lengthens a short text by a third.
+        return min(1, _AFFORDABLE_SHARE * self.most_chunks * (0.75 if self.question else 1))
 
     def embeds_like(self, other: "Encoder | None") -> bool:
         return other is not None and self.identity == other.identity

@@ -52,7 +52,8 @@ def read_model(name: str, **options: Any) -> Any:
     from sentence_transformers import SentenceTransformer
     from transformers.utils import logging
 
-    bars = logging.is_progress_bar_enabled()
+    bars, verbosity = logging.is_progress_bar_enabled(), logging.get_verbosity()
+    logging.set_verbosity_error()  # or it lists the pretraining head's weights as unexpected
     logging.disable_progress_bar()
     try:
         return SentenceTransformer(name, trust_remote_code=False, **options)
@@ -60,6 +61,7 @@ def read_model(name: str, **options: Any) -> Any:
         reason = str(error).strip().partition("\n")[0]
         raise TextGraphError(f"Could not load the encoder {name} ({reason}). {_ADVICE}") from error
     finally:
+        logging.set_verbosity(verbosity)
         if bars:
             logging.enable_progress_bar()
 

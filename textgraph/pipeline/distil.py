@@ -13,7 +13,7 @@ from textgraph.features.featuriser import Featuriser
 from textgraph.features.tfidf import Tfidf
 from textgraph.features.words import Vocabulary
 from textgraph.models.linear import Linear
-from textgraph.models.review import ReviewPolicy, least_familiar
+from textgraph.models.review import ReviewPolicy, Signals, least_familiar
 from textgraph.models.svm import DesignMatrix, Samples
 from textgraph.pipeline.build import Build
 from textgraph.pipeline.classify import BATCH_ROWS
@@ -27,6 +27,7 @@ from textgraph.text.word_index import WordIndex
 _FEWEST_TEXTS = 3  # distinct ones, that must have a term
 _MOST_WEIGHTS, _FEWEST_TERMS = 400_000, 20_000  # terms x classes; and terms, however many classes there are
 _EXAMPLES, _EXAMPLE_CHARS = 60_000, 12_000_000
+_SHARE_THAT_NEEDS_THE_ENCODER = 0.3
 _COST, _PASSES = 1.0, 4
 _KEPT_SHARE = 0.2  # of the weights, with many classes: a student of logits spreads them more widely than an SVM
 
@@ -64,6 +65,7 @@ def distilled(build: Build, model: Model, run: Run) -> Model:
         name: value[:0] for name, value in by_row.items() if isinstance(value, np.ndarray | list)
     }
     space = replace(model.space, descriptions={})
+    floor = _least_sure_chance(model, targets[: min(len(build.texts), len(texts) // 2), :-1])
     return replace(
         model,
         space=space,
@@ -75,8 +77,8 @@ def distilled(build: Build, model: Model, run: Run) -> Model:
         hubs=np.arange(0),
         shared_values=None,
         scorer=Linear(design.pruned(classes, _KEPT_SHARE * len(model.space)), sharpness=1),
-        review=_for_student(model.review, least),
-        levels={depth: _for_student(policy, least) for depth, policy in model.levels.items()},
+        review=_for_student(model.review, least, floor),
+        levels={depth: _for_student(policy, least, floor) for depth, policy in model.levels.items()},
         columns=Columns()
         if has_no_header(model.columns)
         else replace(model.columns.renamed(hashed), links=(), link_separators=()),
@@ -87,9 +89,19 @@ def distilled(build: Build, model: Model, run: Run) -> Model:
     )
 
 
-def _for_student(policy: ReviewPolicy, familiarity: float) -> ReviewPolicy:
-    """The student reads no links, and knows fewer words."""
-    return replace(policy.unlinked or policy, least_familiar=familiarity, unfamiliar=None)
+def _least_sure_chance(model: Model, logits: np.ndarray) -> float:
+    """The chance below which the model would have asked its encoder, given some corpus texts' logits without it."""
+    if model.stages.encoder is None or "encoder" in model.sources:
+        return 0
+    return float(np.quantile(model.calibration(logits).confidence, _SHARE_THAT_NEEDS_THE_ENCODER))
+
+
+def _for_student(policy: ReviewPolicy, familiarity: float, least_chance: float) -> ReviewPolicy:
+    """The student reads no links, knows fewer words, and passes no row that only the encoder could have settled."""
+    policy = policy.unlinked or policy
+    [floor] = policy.confidence(Signals(np.array([least_chance]), np.zeros(1), np.ones(1), np.zeros(1, bool))).tolist()
+    threshold = max(policy.threshold, floor) if least_chance else policy.threshold
+    return replace(policy, threshold=threshold, least_familiar=familiarity, unfamiliar=None)
 
 
 def _commonest(tfidf: Tfidf, most: int) -> Tfidf:

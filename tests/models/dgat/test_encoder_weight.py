@@ -12,7 +12,7 @@ from textgraph.pipeline.train import prepare, supervision
 CLASSES, KNOWN, FAST = np.arange(1500) % 10, 200, load_recipe("fast")
 
 
-def fitted(own_words, vectors, recipe=FAST):
+def fitted(own_words, vectors):
     """Return the model's accuracy on the unlabelled rows, without and with asking the encoder."""
     build = built(topical(CLASSES, own=own_words), [*map(str, CLASSES[:KNOWN]), *[""] * (len(CLASSES) - KNOWN)])
     prepared = prepare(build, FAST, Run())
@@ -20,7 +20,7 @@ def fitted(own_words, vectors, recipe=FAST):
     labels.class_names = None
     if vectors is not None:
         prepared.nodes.features["encoder"] = vectors
-    found = fit_model(recipe, prepared.nodes, labels, Run())
+    found = fit_model(FAST, prepared.nodes, labels, Run())
     new = prepared.nodes.take(np.arange(KNOWN, len(CLASSES)))
     return [
         np.mean(logits.argmax(1) == CLASSES[KNOWN:])
@@ -36,7 +36,7 @@ def embeddings(signal):
 def test_where_only_the_encoder_knows_it_keeps_up_with_logistic_regression():
     vectors = embeddings(0.45)
     peer = LogisticRegression(alpha=5e-4).fit(vectors[:KNOWN], CLASSES[:KNOWN]).score(vectors[KNOWN:], CLASSES[KNOWN:])
-    assert fitted(0, vectors, load_recipe("fast", ["model.encoder_share=1"]))[1] >= peer
+    assert fitted(0, vectors)[1] >= peer
 
 
 def test_an_encoder_that_knows_nothing_does_no_harm():

@@ -18,6 +18,7 @@ _VOTES = re.compile(
 _UNITS = {"k": 1e3, "千": 1e3, "w": 1e4, "万": 1e4, "萬": 1e4, "m": 1e6, "亿": 1e8, "億": 1e8}
 # A count is a whole number, so a mark before three digits groups thousands, whichever mark it is.
 _WHOLE = re.compile(r"(\d{1,12}|[1-9]\d{0,2}(?:[,.' ]\d{3}){1,3})(?:[.,]00?)?\+?")
+_EXPONENT = re.compile(r"\d(?:\.\d+)?e\+?0?\d")  # as a spreadsheet may save it
 _ROUNDED = re.compile(rf"(\d{{1,6}}(?:[.,]\d\d?)?) ?([{''.join(_UNITS)}])\+?")
 
 
@@ -40,5 +41,7 @@ def _count(cell: str) -> int | None:
     plain = unicodedata.normalize("NFKC", cell[:40]).strip().lower()
     if match := _WHOLE.fullmatch(plain):
         return int(re.sub(r"\D", "", match[1]))
+    if _EXPONENT.fullmatch(plain):
+        return round(float(plain))
     match = _ROUNDED.fullmatch(plain)
     return round(float(match[1].replace(",", ".")) * _UNITS[match[2]]) if match else None

@@ -17,13 +17,13 @@ class Settings:
     hint_cost: float = 3.0  # that of a class's own name, read as one more example
     sharpen: float = 1.5  # multiplies a pseudo-label's logits
     validation: bool = True  # on a benchmark, its validation rows take the folds' place
-    encoder_share: float = 0.3  # of new rows, the least sure, that a pretrained encoder is asked about
+    encoder_share: float | None = None  # of new rows, the least sure, that it is asked about; by default, by its speed
     fine_tune: bool | None = None  # the encoder; by default, on a GPU and with plenty of labels
 
     def __post_init__(self) -> None:
         if min(self.rounds, self.hops, self.guess_cost, self.hint_cost) < 0 or min(self.label_cost, self.sharpen) <= 0:
             raise TextGraphError("label_cost and sharpen must be above 0, and the others at least 0")
-        if not 0 <= self.encoder_share <= 1:
+        if not 0 <= (self.encoder_share or 0) <= 1:
             raise TextGraphError("encoder_share must be from 0 to 1")
 
 

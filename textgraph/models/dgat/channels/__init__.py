@@ -19,4 +19,4 @@ def channels_for(recipe: Recipe, data: TrainingSet) -> list[Channel]:
         from textgraph.models.dgat.channels.network import NetworkChannel  # only now, since it imports torch
 
         channels.append(NetworkChannel(data))
-    return channels + ([EncoderChannel(data)] if data.has_encoder and data.settings.encoder_share else [])
+    return channels + ([EncoderChannel(data)] if data.has_encoder and data.settings.encoder_share != 0 else [])

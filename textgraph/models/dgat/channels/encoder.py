@@ -42,6 +42,8 @@ class EncoderChannel:
         data = self._data
         samples = [data.samples(state, current.class_prior) for state in folds]
         blend, share = Blend(*tuned.ENCODER_BLEND_MEANS), data.settings.encoder_share
+        if share is None:
+            share = data.corpus.texts.encoder.affordable_share if data.corpus.texts else 1
         frozen = (
             EncoderScorer(_as_logits(_discriminant(data, some)), data.labels.multi, blend, share) for some in samples
         )
