@@ -42,9 +42,13 @@ def checked(singletons: float = 0.0, precision: float = PRECISION) -> Caution:
     return Caution(0.55, max(0.5, 1 - singletons / 2 / (1 - precision)), FEWEST_CHECKS)
 
 
-def unchecked(uncovered: float = 0.0) -> Caution:
-    """For labels that may be no fair sample. The more of the corpus they leave uncovered, the more goes unnoticed."""
-    return Caution(0.75, 0.9 * (1 - uncovered), 40)
+def unchecked(uncovered: float = 0.0, has_encoder: bool = False) -> Caution:
+    """For labels that may be no fair sample. The more of the corpus they leave uncovered, the more goes unnoticed.
+
+    Without an encoder, few labels leave a model less sure of new rows than of held-out ones, which is a margin of
+    safety. A model with an encoder has no such margin, so it needs more certainty.
+    """
+    return Caution(0.9 if has_encoder else 0.75, 0.9 * (1 - uncovered), 40)
 
 
 @dataclass

@@ -16,6 +16,7 @@ from textgraph.pipeline.workers import Workers
 
 CHECKPOINT_PREFIX = "textgraph-embeddings-"
 _BATCH_TEXTS = 256
+_OVERHEAD = 10  # characters that each text costs besides its own
 _WORTH_A_NOTE = 30  # seconds
 
 type Embeddings = dict[int, np.ndarray]  # by the texts' digests
@@ -30,7 +31,7 @@ def embed_corpus(
     # Texts of one length are embedded together, so they come in that order.
     missing = sorted(texts.keys() - found.keys(), key=lambda digest: (len(texts[digest]), digest))
     wanted = [texts[digest] for digest in missing]
-    effort = np.cumsum([min(len(text), encoder.chunk_tokens * encoder.most_chunks) + 1 for text in wanted])
+    effort = np.cumsum([min(len(text), encoder.chunk_tokens * encoder.most_chunks) + _OVERHEAD for text in wanted])
     jobs = ((rows, wanted[rows]) for rows in text_batches(wanted, _BATCH_TEXTS))
     finished: list[tuple[float, int]] = []
     run.progress("Embedding", 0)

@@ -32,6 +32,7 @@ class CorpusView:
     linked: np.ndarray
     taught_by_links: np.ndarray  # bool; such a row's features give away something of its links
     is_shift: bool
+    has_encoder: bool = False
 
 
 @dataclass
@@ -88,7 +89,7 @@ class _Measurer:
             of_checks = corpus.labels.take(checks.reached_rows).matrix
             self._caution = checked((of_checks @ (corpus.labels.sizes == 1)).mean(), precision)
         else:
-            self._caution = unchecked(corpus.novelty.mean() * (not corpus.is_shift))
+            self._caution = unchecked(corpus.novelty.mean() * (not corpus.is_shift), corpus.has_encoder)
         # The checks' own errors cover new classes, unless many rows have come that the checks could not meet.
         is_covered = self._is_checked and corpus.novelty[unlabelled].sum() <= _NOISE_NOVELTY * len(unlabelled)
         novel_is_wrong = not (corpus.is_shift or is_covered)

@@ -192,7 +192,9 @@ def _measured(
     linked = np.zeros(len(build.ids), bool) if links is None else np.diff(links.indptr) > 0
     taught = np.isin(np.arange(len(linked)), build.analysis.taught_by_links)
     view = CorpusView(build.labels, build.checks, coverage.novelty, prepared.familiarity, linked, taught, is_shift)
-    return measure(view, fitted, calibration, weights, precision)
+    return measure(
+        replace(view, has_encoder=prepared.stages.encoder is not None), fitted, calibration, weights, precision
+    )
 
 
 def sources_of(recipe: Recipe) -> list[str]:
