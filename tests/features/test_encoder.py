@@ -127,7 +127,8 @@ def test_a_model_gets_the_prefix_that_it_asks_for(folder, tmp_path, name, settin
 
 def test_it_is_asked_only_about_unsure_rows_and_no_row_depends_on_another(folder, tmp_path, monkeypatch):
     classes = np.arange(400) % 2
-    built = build(corpus_of(topical(classes, own=1), list(map(str, classes))), BuildOptions(encoder=folder), Run())
+    noisy = classes ^ (np.random.default_rng(0).random(400) < 0.15)  # or the model would be sure of every row
+    built = build(corpus_of(topical(classes, own=1), list(map(str, noisy))), BuildOptions(encoder=folder), Run())
     files.save(train(built, load_recipe("fast", ["model.encoder_share=0.3"]), Run()), tmp_path / "model")
     model, new, asked, embed = files.load(tmp_path / "model", Model), topical(classes, 1, own=1), [], Encoder.embed
     monkeypatch.setattr(Encoder, "embed", lambda self, texts, *more: asked.extend(texts) or embed(self, texts, *more))

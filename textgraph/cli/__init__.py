@@ -61,7 +61,10 @@ def main() -> None:
         say(f"Error: {describe(error)}", to_stderr=True)
         sys.exit(1)
     finally:
-        gc.freeze()  # or Python, as it exits, searches all that was imported for cycles
+        # Otherwise Python, as it exits, searches all that was imported for cycles. But triton, which comes with torch
+        # on Linux, would then print pages about leaks.
+        if "triton" not in sys.modules:
+            gc.freeze()
 
 
 def _hush() -> None:
