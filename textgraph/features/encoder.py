@@ -53,8 +53,8 @@ class Encoder:
         config = config_of(folder)
         work = config.get("num_hidden_layers", 12) * config.get("hidden_size", 768) ** 2
         most_chunks = int(np.clip(_WORK_A_TEXT // work, 1, _MOST_CHUNKS))
-        found = cls(name, revision, digest_of(folder), prefix_of(name, folder), most_chunks=most_chunks)
-        return replace(found, question=question_of(folder))
+        prefix, question = prefix_of(name, folder), question_of(folder)
+        return cls(name, revision, digest_of(folder), prefix, question=question, most_chunks=most_chunks)
 
     @property
     def identity(self) -> tuple[object, ...]:

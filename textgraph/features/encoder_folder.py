@@ -147,7 +147,7 @@ def _complete(snapshot: Path) -> bool:
 
 def _is_plain(snapshot: Path) -> bool:
     """Whether the hub has no modules.json for it either. A sentence-transformers model has no pretraining head."""
-    heads = " ".join((_json(snapshot / "config.json") or {}).get("architectures") or ())
+    heads = " ".join(config_of(snapshot).get("architectures") or ())
     card = snapshot / "README.md"
     return (
         (snapshot.parent.parent / ".no_exist" / snapshot.name / "modules.json").exists()

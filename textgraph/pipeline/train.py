@@ -191,10 +191,11 @@ def _measured(
     links, is_shift = prepared.nodes.edges.get("links"), bool(coverage.detector and coverage.detector.is_shift)
     linked = np.zeros(len(build.ids), bool) if links is None else np.diff(links.indptr) > 0
     taught = np.isin(np.arange(len(linked)), build.analysis.taught_by_links)
-    view = CorpusView(build.labels, build.checks, coverage.novelty, prepared.familiarity, linked, taught, is_shift)
-    return measure(
-        replace(view, has_encoder=prepared.stages.encoder is not None), fitted, calibration, weights, precision
+    has_encoder = prepared.stages.encoder is not None
+    view = CorpusView(
+        build.labels, build.checks, coverage.novelty, prepared.familiarity, linked, taught, is_shift, has_encoder
     )
+    return measure(view, fitted, calibration, weights, precision)
 
 
 def sources_of(recipe: Recipe) -> list[str]:
